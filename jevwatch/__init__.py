@@ -1,0 +1,1 @@
+"""Say it once, and your coding agents remember it."""
