@@ -9,7 +9,7 @@ from pathlib import Path
 
 from jevwatch_adapters.claude_text import as_typed, machine_signal, message_text, rejection_feedback
 from jevwatch_adapters.events import Answer, Event, Identity, Prompt, Reply, Signal
-from jevwatch_adapters.fields import choice, digest, mapping, mappings, string
+from jevwatch_adapters.fields import choice, digest, mapping, mappings, string, timestamp
 from jevwatch_adapters.protocol import Record, State
 
 _KEEPS_UUIDS = (1, 0, 128)  # Before this, a resume copied the history under new uuids.
@@ -23,7 +23,7 @@ _UNUSED = rb'true|false,"attachment":\{"type":"(?!queued_command)'
 # A result that speaks of the user may carry their words: a refusal, or an answer to a question.
 _TOOL_RESULT = (
     rb'false,(?:"\w++":"[^"]*+",)*+"message":\{"role":"user","content":\[\{(?:"tool_use_id":"[^"]*+",)?'
-    rb'"type":"tool_result","content":(?!"(?:The user|User |Your ))'
+    rb'"type":"tool_result","content":(?P<result>)(?!"(?:The user|User |Your ))'
 )
 _TOOL_CALL = rb'false,"message":\{(?:"\w++":"[^"]*+",)*+"content":\[\{"type":"(?:tool_use|thinking)"'
 _NOISE = re.compile(b"%b|%b(?:%b|%b)" % (_BOOKKEEPING, _HEAD, _UNUSED, _TOOL_RESULT))
@@ -51,19 +51,28 @@ class ClaudeParser:
     def __init__(self, state: State) -> None:
         self._state = state
         self._queue: deque[str] = deque(maxlen=100)
+        self._dequeued = False
         self._seen: dict[int, None] = {}
         self._replied_at: str | None = None
 
     def ignores(self, chunk: bytes, start: int, end: int) -> bool:
         # A tool call matters only when there is a reply for it to cancel.
         match = (_NOISE_OR_CALL if self._replied_at is None else _NOISE).match(chunk, start, end)
-        # A record cut short can have a whole one after it on the same line.
-        return match is not None and chunk.find(b'"parentUuid":', match.end(), end) < 0
+        if match is None:
+            return False
+        if match.lastgroup:  # The wording above may change, so look for the fields too. They come near the end.
+            tail = max(start, end - 2048)
+            if chunk.rfind(b'userFeedback":', tail, end) >= 0 or chunk.rfind(b'answers":{', tail, end) >= 0:
+                return False
+        # A record cut short can have a whole one after it. Searching backwards for that is four times faster.
+        return chunk.rfind(b'{"parentUuid":', match.end(), end) < 0
 
     def events(self, record: Record) -> Iterable[Event]:
         if record.get("isSidechain") is True:
             self._state["unattended"] = True
             return ()
+        if not self._state.get("started"):
+            self._state["started"] = timestamp(record.get("timestamp"))
         match record.get("type"):
             case "assistant":
                 return self._assistant(record)
@@ -109,7 +118,10 @@ class ClaudeParser:
                 yield Signal.END
 
     def _user(self, record: Record) -> Iterator[Event]:
-        if self._is_repeat(record) or record.get("isCompactSummary") is True:
+        if record.get("isCompactSummary") is True:
+            self._state["unattended"] = True  # A log can begin with this, in the middle of a long turn.
+            return
+        if self._is_repeat(record):
             return
         content = mapping(record.get("message")).get("content")
         results = [block for block in mappings(content) if block.get("type") == "tool_result"]
@@ -123,6 +135,10 @@ class ClaudeParser:
             self._state["unattended"] = True
             yield signal
         else:
+            if self._queue and not self._dequeued:  # Typed afresh, so a crash took the queue with it.
+                self._queue.clear()
+                self._state["holding"] = False
+            self._dequeued = False
             yield self._prompt(record, text) if text else Signal.GAP
 
     def _tool_result(self, record: Record, result: Record) -> Iterator[Event]:
@@ -150,6 +166,7 @@ class ClaudeParser:
         if not self._older_than(_LOGS_STEERING):
             return
         operation = record.get("operation")
+        self._dequeued = operation == "dequeue"
         if operation == "enqueue":
             self._queue.append(message_text(record.get("content")) or "")
         elif operation == "popAll":
@@ -159,6 +176,7 @@ class ClaudeParser:
             if operation == "remove" and text and not machine_signal(text):
                 yield self._prompt(record, text)
                 self._state["steered"] = digest(text)  # Some versions log it as an attachment too.
+        self._state["holding"] = bool(self._queue)
 
     def _prompt(self, record: Record, text: str) -> Prompt:
         state, ts, text = self._state, string(record.get("timestamp")), as_typed(text)

@@ -12,8 +12,11 @@ Record = dict[str, Any]
 State = dict[str, str | int]
 """What a parser needs in order to start in the middle of a log. It is stored, so it must hold no chat text.
 
-It starts as `{"session": <the log's name>}`. A parser may set two keys that the reader looks at: `unattended`, when
-the log has a reason to hold no turns, and `started`, a time that tells an original from its later copies.
+It starts as `{"session": <the log's name>}`. A parser may set three keys that the reader looks at:
+
+- `unattended`: the log has a reason to hold no turns.
+- `started`: when the log began, which tells an original from its later copies.
+- `holding`: the parser has text in memory for a later prompt, so a reread must not start here.
 """
 
 

@@ -41,6 +41,7 @@ class Follower:
     close_at: float | None = None
     """When the open turn will have been idle for long enough."""
     failures: int = 0
+    _last: Batch | None = None
 
     def step(self, stamp: Stamp, now: float) -> Batch | None:
         """Read up to an allowance. None while still rebuilding the reader, which yields nothing new."""
@@ -61,11 +62,11 @@ class Follower:
             return self._batch(reader, stamp, _tail(stream, reader.cursor.offset), now)
 
     def last_batch(self) -> Batch | None:
-        """The open turn of a log that has vanished."""
-        if not (self.reader and self.position and self.reader.cursor.offset == self.position.offset):
-            return None
-        self.reader.conversation.close()
-        return Batch(replace(self.position, open_turn=False), self.reader.conversation.take(), [])
+        """The open turn of a log that has vanished. It is kept, since it cannot be reread if the commit fails."""
+        if self.reader and self.position and self.reader.cursor.offset == self.position.offset:
+            self.reader.conversation.close()
+            self._last = Batch(replace(self.position, open_turn=False), self.reader.conversation.take(), [])
+        return self._last
 
     def _batch(self, reader: Reader, stamp: Stamp, tail: str, now: float) -> Batch:
         conversation, at_end = reader.conversation, reader.cursor.at_end

@@ -97,6 +97,8 @@ class Reader:
             conversation.add(Signal.GAP)
 
     def _mark(self, turn_start: Checkpoint) -> None:
+        if turn_start.state.get("holding") and self._turn_start:
+            turn_start = self._turn_start  # The parser needs text that it met before this point.
         if self.conversation.reply:
             self._anchor = self._turn_start
         elif not self.conversation.previous:

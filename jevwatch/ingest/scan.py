@@ -17,7 +17,7 @@ from jevwatch.ingest.spool import Job, spool
 
 __all__ = ["Log", "find_logs", "read_turns"]
 
-BYTES_PER_PROCESS = 64 * 1024 * 1024  # Less is read sooner than another interpreter starts.
+WORKER_HANDICAP = 100 * 1024 * 1024  # About as many bytes as are read while another interpreter starts.
 _MAX_PROCESSES = 4
 
 
@@ -35,7 +35,7 @@ def read_turns(
     mine, *others = _share_out(index.logs)
     with ExitStack() as stack:
         own = stack.enter_context(TemporaryFile())
-        workers = [worker for jobs in others if (worker := _start_worker(jobs, stack))]
+        workers = [worker for jobs in others if jobs and (worker := _start_worker(jobs, stack))]
 
         def read_here(jobs: Iterable[Job]) -> None:
             for job in jobs:
@@ -53,9 +53,9 @@ def read_turns(
 
 
 def _share_out(logs: list[Log]) -> list[list[Job]]:
-    processes = min(sum(log.size for log in logs) // BYTES_PER_PROCESS, os.cpu_count() or 1, _MAX_PROCESSES, len(logs))
-    shares: list[list[Job]] = [[] for _ in range(max(1, processes))]
-    loads = [0] * len(shares)
+    """Even shares, this process's first. Workers start with a handicap, so a small history needs none."""
+    shares: list[list[Job]] = [[] for _ in range(min(os.cpu_count() or 1, _MAX_PROCESSES))]
+    loads = [0] + [WORKER_HANDICAP] * (len(shares) - 1)
     for number, log in sorted(enumerate(logs), key=lambda item: -item[1].size):
         lightest = loads.index(min(loads))
         shares[lightest].append((number, str(log.path), log.tool))

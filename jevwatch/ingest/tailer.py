@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -112,7 +113,8 @@ class Tailer:
                 self._agenda.live[log] = None
         for log in self._agenda.one_pass(now):
             self._visit(log, now)
-        busy = any(log.close_at is not None for log in self._recent)
+        told = self._notices and sys.platform == "linux" and not self._reported
+        busy = not told and any(log.close_at is not None for log in self._recent)
         self._poll_at = now + (POLL_DURING_TURN if busy else POLL_BETWEEN_TURNS)
         return bool(self._agenda) or now >= self._sweep_at
 
@@ -133,7 +135,7 @@ class Tailer:
 
     def _sweep(self, now: float) -> None:
         began = time.thread_time()
-        self._sweep_at = math.inf
+        self._sweep_at = now + MAX_SWEEP
         self._watch_roots()
         found = set(self._roster.walk(lambda path, error: self._report_once(Problem.UNREADABLE, path, error)))
         changed = sorted(filter(self._look, found), key=_mtime)
@@ -147,8 +149,7 @@ class Tailer:
         crowded = len(self._agenda) + len(changed) > LOGS_PER_PASS // 4
         for log in changed:
             (self._agenda.live if crowded and log in self._recent else self._agenda.backlog)[log] = None
-        if self._sweep_at == math.inf:  # Unless `since` moved meanwhile.
-            self._sweep_at = now + min(max((time.thread_time() - began) / SWEEP_SHARE, MIN_SWEEP), MAX_SWEEP)
+        self._sweep_at = min(self._sweep_at, now + max((time.thread_time() - began) / SWEEP_SHARE, MIN_SWEEP))
 
     def _look(self, log: Follower) -> bool:
         """Say whether a log needs a visit, without opening it."""
@@ -211,8 +212,8 @@ class Tailer:
         log.failures += 1
 
     def _retire(self, log: Follower, now: float) -> None:
-        if (batch := log.last_batch()) and batch.turns:
-            self._commit(log, batch, now)
+        if (batch := log.last_batch()) and batch.turns and not self._commit(log, batch, now):
+            return
         self._agenda.forget(log)
         self._roster.remove(log)
         with suppress(Exception):  # A position left behind is dropped at the next start.
