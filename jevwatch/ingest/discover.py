@@ -9,11 +9,11 @@ from itertools import islice
 from pathlib import Path
 
 import orjson
-from jevwatch_adapters import installed_adapters
 
 from jevwatch.ingest import files
 from jevwatch.ingest.lines import Cursor, blocks
 from jevwatch.ingest.salvage import salvage
+from jevwatch_adapters import installed_adapters
 
 _ANY_DEPTH = 64
 _SNIFFED_LINES = 200

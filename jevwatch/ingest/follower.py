@@ -4,12 +4,11 @@ import time
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
-from jevwatch_adapters import Adapter, Turn
-
 from jevwatch.ingest.files import COMPRESSED, Stamp, Stream, log_name, open_log
 from jevwatch.ingest.position import Position
 from jevwatch.ingest.problems import Problem
 from jevwatch.ingest.reader import Checkpoint, Reader
+from jevwatch_adapters import Adapter, Turn
 
 ALLOWANCE = 1024 * 1024
 # How long a log must be still before a turn with no end marker is handed over. A silent tool can run for minutes.

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import orjson
-from jevwatch_adapters import Turn
 
 from jevwatch.ingest.discover import Log
+from jevwatch_adapters import Turn
 
 
 class _Entry(NamedTuple):

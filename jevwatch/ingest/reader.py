@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 
 import orjson
-from jevwatch_adapters import Adapter, Conversation, Record, State
-from jevwatch_adapters.events import Prompt, Signal
 
 from jevwatch.ingest.files import Stream
 from jevwatch.ingest.lines import Cursor, blocks
 from jevwatch.ingest.problems import Problem
 from jevwatch.ingest.salvage import salvage
+from jevwatch_adapters import Adapter, Conversation, Record, State
+from jevwatch_adapters.events import Prompt, Signal
 
 LINES_WITHOUT_TURNS = 50
 _CLOSING_BRACE = ord("}")

@@ -3,12 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from jevwatch_adapters import Adapter
-from jevwatch_adapters.fields import digest
-
 from jevwatch.ingest import files
 from jevwatch.ingest.follower import Follower
 from jevwatch.ingest.position import Position
+from jevwatch_adapters import Adapter
+from jevwatch_adapters.fields import digest
 
 
 class Roster:

@@ -9,11 +9,10 @@ from contextlib import ExitStack, suppress
 from tempfile import TemporaryFile
 from typing import IO
 
-from jevwatch_adapters import Turn
-
 from jevwatch.ingest.discover import Log, find_logs
 from jevwatch.ingest.index import Index
 from jevwatch.ingest.spool import Job, spool
+from jevwatch_adapters import Turn
 
 __all__ = ["Log", "find_logs", "read_turns"]
 

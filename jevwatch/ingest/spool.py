@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from typing import IO
 
 import orjson
-from jevwatch_adapters import installed_adapters
 
 from jevwatch.ingest import files
 from jevwatch.ingest.problems import Problem, reason
 from jevwatch.ingest.reader import Checkpoint, Reader
+from jevwatch_adapters import installed_adapters
 
 Job = tuple[int, str, str]
 """A log's number, path and tool."""

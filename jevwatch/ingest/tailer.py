@@ -9,13 +9,12 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol
 
-from jevwatch_adapters import Adapter, Turn, installed_adapters
-
 from jevwatch.ingest import files
 from jevwatch.ingest.agenda import LOGS_PER_PASS, Agenda
 from jevwatch.ingest.follower import Batch, Follower
 from jevwatch.ingest.problems import Problem, reason
 from jevwatch.ingest.roster import Roster
+from jevwatch_adapters import Adapter, Turn, installed_adapters
 
 if TYPE_CHECKING:
     from jevwatch.ingest.notices import Notices

@@ -6,9 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from jevwatch_adapters import Turn, installed_adapters
 
 from jevwatch.ingest import scan
+from jevwatch_adapters import Turn, installed_adapters
 from tests.ingest.support import FIXTURES, REPOSITORY, World, append
 
 # The full set of samples is large, so it lives beside the repository and is used where present.

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from jevwatch_adapters import Turn, installed_adapters
 
+from jevwatch_adapters import Turn, installed_adapters
 from tests.ingest.support import REPOSITORY, World
 
 PAGE = (REPOSITORY / "docs/adding-an-adapter.md").read_text()

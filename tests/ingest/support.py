@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from jevwatch_adapters import Turn
 
 from jevwatch.ingest import scan
 from jevwatch.ingest.tailer import Tailer
+from jevwatch_adapters import Turn
 
 REPOSITORY = Path(__file__).parents[2]
 FIXTURES = REPOSITORY / "fixtures" / "logs"

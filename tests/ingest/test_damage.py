@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import pytest
-from jevwatch_adapters import Conversation, installed_adapters
 
 from jevwatch.ingest.salvage import salvage
+from jevwatch_adapters import Conversation, installed_adapters
 from tests.ingest.support import FIXTURES, World, answered, claude, pairs, prompt, reply, turn
 
 DAMAGE = {
