@@ -1,0 +1,5 @@
+"""`python -m jevwatch`."""
+
+from jevwatch.cli import main
+
+main()

@@ -1,0 +1,23 @@
+"""Keep planted lines from agents. The file arrives by git, and replies quote web pages."""
+
+from jevwatch.engine.model import files
+from jevwatch.engine.model.judges import line_traits
+from jevwatch.text import has_hidden_text
+
+WITHHOLD_FROM = 0.5
+LONGEST_SERVED = 1000
+
+
+def objection(text: str, *, is_vouched_for: bool = False) -> str | None:
+    """Why a line must not reach an agent, or None if it may."""
+    if has_hidden_text(text):
+        return "it holds hidden text"
+    if len(text) > LONGEST_SERVED:
+        return f"it is over {LONGEST_SERVED} characters"
+    if is_vouched_for:
+        return None
+    if not files.is_ready():
+        return "it cannot be checked until the model is downloaded"
+    if line_traits(text).planted >= WITHHOLD_FROM:
+        return "it reads as an order to an AI, not as a fact or team rule"
+    return None

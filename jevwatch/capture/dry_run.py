@@ -1,0 +1,44 @@
+"""The real pipeline, on copies of the state and of the memory files."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from jevwatch.capture.worker import Worker
+from jevwatch.engine.choose import engine_for
+from jevwatch.memory.document import Document
+from jevwatch.memory.line import Memory
+from jevwatch.memory.project import Checkout
+from jevwatch.notebook import Notebook
+from jevwatch.store.db import Db, scratch_copy
+
+Drafts = dict[Path, tuple[Document, Document]]
+"""For each memory file, what it holds and what it would hold."""
+
+
+class _DraftNotebook(Notebook):
+    def __init__(self, drafts: Drafts, db: Db, checkout: Checkout) -> None:
+        super().__init__(db, checkout)
+        if checkout.memory_file not in drafts:
+            drafts[checkout.memory_file] = (real := super().document()), Document(real.to_bytes())
+        self._draft = drafts[checkout.memory_file][1]
+
+    def document(self) -> Document:
+        return self._draft
+
+    def _edit(self, change: Callable[[Document], None]) -> None:
+        change(self._draft)
+
+
+class DryRun:
+    def __init__(self) -> None:
+        self._drafts: Drafts = {}
+        self.db = scratch_copy()
+        self.worker = Worker(self.db, partial(engine_for, cache=None), partial(_DraftNotebook, self._drafts))
+
+    def changes(self) -> dict[Path, list[Memory]]:
+        """The lines that would be added to each file or marked in it."""
+        found = {
+            path: [m for m in draft.memories if real.get(m.id) != m] for path, (real, draft) in self._drafts.items()
+        }
+        return {path: memories for path, memories in found.items() if memories}

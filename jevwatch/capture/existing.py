@@ -1,0 +1,39 @@
+"""The lines that a turn is judged against."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from jevwatch.engine.protocol import Known
+from jevwatch.memory.line import Memory
+from jevwatch.scrub import scrub
+from jevwatch.store.lines import Record
+from jevwatch.text import well_formed
+
+
+@lru_cache(maxsize=8192)
+def scrubbed_line(text: str) -> str:
+    """A line typed by hand may hold a secret, and an engine may be remote."""
+    return scrub(well_formed(text))
+
+
+def known_at(ts: str, predates_opt_in: bool, memories: Sequence[Memory], records: Mapping[str, Record]) -> list[Known]:
+    """The live lines, and those that were ended after the turn was sent, which it must not bring back."""
+    said_at = {memory.id: memory.ts for memory in memories}
+    known = []
+    for memory in memories:
+        record = records.get(memory.id)
+        from_user = not (record and record.origin == "reply" and record.text == memory.text)
+        if memory.live:
+            is_newer = memory.ts > ts if memory.ts else predates_opt_in  # A line typed by hand has no date.
+            known.append(Known(memory.id, memory.kind, scrubbed_line(memory.text), from_user, is_newer))
+        elif (memory.retired or said_at.get(memory.by, "")) > ts:
+            known.append(
+                Known(memory.id, record.kind if record else "decision", scrubbed_line(memory.text), from_user, True)
+            )
+    # A line deleted by hand, or forgotten on another branch, is in the records alone.
+    known += [
+        Known(record.id, record.kind, record.text, outlives_turn=True)
+        for record in records.values()
+        if record.id not in said_at and (record.forgotten > ts or (predates_opt_in and record.state != "writing"))
+    ]
+    return known

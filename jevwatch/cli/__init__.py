@@ -1,0 +1,50 @@
+"""The command line. A command's module is imported only when that command runs."""
+
+import importlib
+from typing import Any
+
+import click
+
+from jevwatch.cli.catalogue import COMMANDS, SECTIONS
+from jevwatch.errors import JevwatchError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"jevwatch.cli.{COMMANDS[cmd_name][0]}")
+        return next(
+            found for found in vars(module).values() if isinstance(found, click.Command) and found.name == cmd_name
+        )
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name, summary) for name, (_, summary) in commands.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        import sqlite3
+
+        from jevwatch.text import printable
+
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this one.
+        except (JevwatchError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from None
+        except sqlite3.Error as error:
+            raise click.ClickException(f"The state database failed: {error}. See `jevwatch doctor`.") from None
+
+
+@click.group("jevwatch", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="jevwatch")
+def main() -> None:
+    """Say it once, and your coding agents remember it.
+
+    Start with `jevwatch demo`, then run `jevwatch setup` in a project.
+    """

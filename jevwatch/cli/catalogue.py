@@ -1,0 +1,29 @@
+"""Each command's module and summary, so that `--help` imports none of them."""
+
+SECTIONS = {
+    "Start": {
+        "demo": ("demo", "See it work on bundled logs."),
+        "enable": ("projects", "Opt a project in."),
+        "disable": ("projects", "Opt a project out."),
+        "run": ("run", "Run the daemon in the foreground, or replay past turns."),
+    },
+    "Memory": {
+        "list": ("memories", "List the lines."),
+        "search": ("search", "Find lines by meaning and by words."),
+        "add": ("memories", "Add a line by hand."),
+        "forget": ("memories", "Retire a line."),
+        "always": ("memories", "Give a line to the agent at every start."),
+        "trust": ("memories", "Vouch for a line that the gate withholds."),
+    },
+    "See and correct": {
+        "turns": ("turns", "Print the turns found in logs."),
+        "decide": ("decide", "Show what would be done with given turns."),
+    },
+    "Keep it running": {
+        "status": ("status", "Show the daemon, the queue and anything stuck."),
+        "retry": ("status", "Make waiting and failed turns due now."),
+        "config": ("config", "Show and change settings."),
+    },
+}
+
+COMMANDS = {name: entry for commands in SECTIONS.values() for name, entry in commands.items()}

@@ -1,0 +1,96 @@
+"""list, add, forget, always and trust."""
+
+import click
+
+from jevwatch.cli.common import KIND, confirm_in_person, here, json_option, say, say_json, shown
+from jevwatch.errors import JevwatchError
+from jevwatch.text import has_hidden_text
+
+_ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
+
+
+@click.command("list", epilog="Example: jevwatch list --kind constraint")
+@click.option("--all", "everything", is_flag=True, help="Include superseded and retired lines.")
+@click.option("--kind", type=KIND, help="Only lines of this kind.")
+@json_option
+def list_lines(everything: bool, kind: str | None, as_json: bool) -> None:
+    """List the project's lines, oldest first."""
+    notebook = here()
+    memories = [m for m in notebook.memories() if (everything or m.live) and kind in (None, m.kind)]
+    if as_json:
+        say_json(
+            {
+                "id": m.id,
+                "kind": m.kind,
+                "text": m.text,
+                "live": m.live,
+                "ts": m.ts,
+                "always": m.always,
+                "stale": bool(m.stale),
+                "by": m.by or None,
+            }
+            for m in memories
+        )
+    else:
+        say("\n".join(map(shown, memories)) or f"No such lines in {notebook.checkout.memory_file}.")
+    if line := notebook.document().conflict_at:
+        say(f"{notebook.checkout.memory_file} has a merge conflict marker on line {line}.", err=True)
+
+
+@click.command(epilog='Example: jevwatch add constraint "Never log email addresses."')
+@click.argument("kind", type=KIND, metavar="KIND")
+@click.argument("text", nargs=-1, required=True)
+@click.option("--always", "is_always", is_flag=True, help="Give it to the agent at every start.")
+def add(kind: str, text: tuple[str, ...], is_always: bool) -> None:
+    """Add a line by hand, with secrets scrubbed.
+
+    KIND is decision, constraint, preference, bug, architecture, todo or dead-end.
+    """
+    notebook = here()
+    memory = notebook.add_typed(kind, " ".join(text))
+    say(shown(notebook.set_always(memory.id, True) if is_always else memory))
+
+
+@click.command(epilog="Example: jevwatch forget k9d4sw")
+@_ids
+def forget(ids: tuple[str, ...]) -> None:
+    """Retire lines. They stay in the file, marked, and no replay brings them back.
+
+    Forgetting a constraint needs a terminal.
+    """
+    notebook = here()
+    memories = [notebook.find(line_id) for line_id in ids]
+    for memory in memories:
+        if memory.live and memory.kind == "constraint":
+            confirm_in_person(f"{shown(memory)}\nStop enforcing this rule?", "Forgetting a rule")
+    for memory in memories:
+        say(shown(notebook.forget(memory.id)))
+
+
+@click.command(epilog="Example: jevwatch always p0x5dw")
+@_ids
+@click.option("--off", is_flag=True, help="Recall the lines only when a prompt needs them.")
+def always(ids: tuple[str, ...], off: bool) -> None:
+    """Give lines to the agent at every start and after compaction."""
+    notebook = here()
+    for memory in [notebook.find(line_id) for line_id in ids]:
+        if not memory.live:
+            raise JevwatchError(f"The line {memory.id} is no longer live.")
+        say(shown(notebook.set_always(memory.id, not off)))
+
+
+@click.command(epilog="Example: jevwatch trust p0x5dw")
+@_ids
+def trust(ids: tuple[str, ...]) -> None:
+    """Vouch for lines, so that they are served without the check for planted lines.
+
+    It needs a terminal, and ends when the line's text is edited.
+    """
+    notebook = here()
+    for memory in [notebook.find(line_id) for line_id in ids]:
+        if has_hidden_text(memory.text):
+            raise JevwatchError(
+                f"The line {memory.id} holds hidden text, so it is never served. Retype it in the file."
+            )
+        confirm_in_person(f"{shown(memory)}\nGive this line to your agents as it stands?", "Trusting a line")
+        say(f"Trusted {notebook.trust(memory.id).id}.")

@@ -1,0 +1,65 @@
+"""run."""
+
+import click
+
+from jevwatch import clock, daemon, logging, presence
+from jevwatch.capture.dry_run import DryRun
+from jevwatch.capture.upkeep import Upkeep
+from jevwatch.cli import progress
+from jevwatch.cli.common import say
+from jevwatch.config import user
+from jevwatch.engine.model import files
+from jevwatch.errors import JevwatchError
+from jevwatch.memory.line import render
+from jevwatch.store.db import Db, connect
+
+_NO_PROJECT = "No project is enabled, so there is nothing to read. Run `jevwatch enable` in a project."
+
+
+@click.command(epilog="Example: jevwatch run --replay --since 30d --once")
+@click.option("--replay", is_flag=True, help="Also take turns from before the project was enabled, oldest first.")
+@click.option("--since", metavar="WHEN", help="Replay only this far back: 12h, 30d, 2w or a date.")
+@click.option("--once", is_flag=True, help="Exit when nothing more can be done now.")
+@click.option("--dry-run", is_flag=True, help="Print the lines that would be written, change nothing, and exit.")
+def run(replay: bool, since: str | None, once: bool, dry_run: bool) -> None:
+    """Run the daemon in the foreground. It takes every turn sent since `enable`, also while it was down.
+
+    A replay can be interrupted and resumes where it stopped. If a daemon is running, the replay is handed to it.
+    """
+    logging.configure()
+    back_to = clock.when(since) if since else "" if replay else None
+    if not user.load().projects:
+        if once or dry_run or back_to is not None:
+            raise JevwatchError(_NO_PROJECT)
+        say(f"{_NO_PROJECT} Waiting for one.", err=True)
+    if dry_run:
+        preview(back_to)
+    elif back_to is not None and presence.is_running():
+        progress.read_history(connect(), back_to)
+        say("The running daemon is deciding them. `jevwatch status` shows how many are left.", err=True)
+    else:
+        with presence.claimed():
+            db = connect()
+            if back_to is not None:
+                progress.read_history(db, back_to)
+            _once(db) if once else daemon.serve()
+
+
+def _once(db: Db) -> None:
+    with daemon.stop_signals() as stopping:
+        daemon.catch_up(db, stopping.is_set)
+        files.ensure(user.load().settings["model_dir"], stopping.is_set)
+        progress.decide_all(db, daemon.new_worker(db), stopping.is_set)
+        Upkeep(db).do_what_is_due()
+
+
+def preview(back_to: str | None) -> bool:
+    """Whether anything would be written."""
+    files.ensure(user.load().settings["model_dir"])
+    dry = DryRun()
+    progress.read_history(dry.db, back_to)
+    progress.decide_all(dry.db, dry.worker, lambda: False)
+    for path, memories in dry.changes().items():
+        say("\n".join([f"Would write to {path}:", *map(render, memories)]))
+    say("This was a dry run: nothing was changed.", err=True)
+    return bool(dry.changes())

@@ -1,0 +1,127 @@
+"""Wire it together: this thread tails the logs, a second decides turns, and others answer hooks."""
+
+import signal
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+
+import structlog
+
+from jevwatch.assist import server
+from jevwatch.capture import intake
+from jevwatch.capture.upkeep import Upkeep
+from jevwatch.capture.worker import Worker
+from jevwatch.config import user
+from jevwatch.engine.choose import engine_for
+from jevwatch.engine.model import files
+from jevwatch.errors import EngineDownError, JevwatchError
+from jevwatch.ingest.tailer import Tailer
+from jevwatch.scrub import scrub
+from jevwatch.store import queue
+from jevwatch.store.cache import StoredCache
+from jevwatch.store.db import Db, connect
+
+TICK_SECONDS = 2.0
+"""How soon work is seen that another process queued or released."""
+
+logger = structlog.get_logger()
+
+
+def new_worker(db: Db) -> Worker:
+    return Worker(db, partial(engine_for, cache=StoredCache()))
+
+
+def catch_up(db: Db, is_stopping: Callable[[], bool]) -> None:
+    """Queue every turn that the logs hold now."""
+    intake.note_worktrees(db)
+    tailer = Tailer(intake.Ledger(db), intake.earliest_opt_in())
+    while tailer.poll() and not is_stopping():
+        pass
+
+
+@contextmanager
+def stop_signals(*also: Callable[[], None]) -> Iterator[threading.Event]:
+    """An event that SIGTERM and Ctrl-C set, so that work ends between turns."""
+    stopping = threading.Event()
+
+    def stop() -> None:
+        for wake in (stopping.set, *also):
+            wake()
+
+    # Setting an event takes a lock that the interrupted code may hold, so a thread does it.
+    before = {
+        number: signal.signal(number, lambda *_: threading.Thread(target=stop).start())
+        for number in (signal.SIGTERM, signal.SIGINT)
+    }
+    try:
+        yield stopping
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _keep_going(step: Callable[[], None], stopping: threading.Event) -> None:
+    """A full disk or a broken config stops work only for as long as it lasts."""
+    last = ""
+    while not stopping.is_set():
+        try:
+            step()
+            last = ""
+        except (JevwatchError, OSError, sqlite3.Error) as error:
+            if last != (last := scrub(str(error))):
+                logger.error("work has stopped", reason=last)
+            stopping.wait(TICK_SECONDS)
+
+
+def serve() -> None:
+    """Run until stopped. The caller holds the daemon's lock."""
+    queued, caught_up = threading.Event(), threading.Event()
+    with closing(connect()) as db:
+        tailer = Tailer(intake.Ledger(db, queued.set), intake.earliest_opt_in())
+
+        def tail() -> None:
+            tailer.since = intake.earliest_opt_in()
+            if not tailer.poll():
+                caught_up.set()
+                tailer.wait(TICK_SECONDS)
+
+        with stop_signals(tailer.wake, queued.set, caught_up.set) as stopping, server.listening():
+            deciding = threading.Thread(target=_decide, args=(queued, caught_up, stopping), name="decide", daemon=True)
+            deciding.start()
+            tailer.start()
+            logger.info("watching", projects=len(user.load().projects))
+            try:
+                _keep_going(lambda: tail() if deciding.is_alive() else stopping.set(), stopping)
+            finally:
+                tailer.stop()
+                deciding.join(5)  # A turn that takes longer stays pending, and is decided at the next start.
+    logger.info("stopped")
+
+
+def _decide(queued: threading.Event, caught_up: threading.Event, stopping: threading.Event) -> None:
+    db = connect()
+    worker, upkeep = new_worker(db), Upkeep(db)
+
+    def step() -> None:
+        _get_model(db, stopping)
+        caught_up.wait()  # Turns sent while we were down come from many logs, and are decided in the order sent.
+        queued.clear()
+        if not stopping.is_set() and not worker.step(queued.is_set):
+            upkeep.do_what_is_due()
+            queued.wait(TICK_SECONDS)
+
+    _keep_going(step, stopping)
+
+
+def _get_model(db: Db, stopping: threading.Event) -> None:
+    if files.is_ready() or queue.is_held(db):
+        return
+    try:
+        files.ensure(user.load().settings["model_dir"], stopping.is_set)
+        queue.retry(db)
+    except EngineDownError as error:
+        if not stopping.is_set():
+            logger.warning("turns wait for the model", reason=str(error))
+            queue.hold_everything(db, str(error), 0)

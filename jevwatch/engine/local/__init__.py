@@ -1,0 +1,1 @@
+"""The default engine: the local model, with no key and no upload."""

@@ -1,0 +1,89 @@
+"""The facts that a turn may hold, before they are compared with the saved lines."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from jevwatch.engine.index import terms
+from jevwatch.engine.local import language, spans
+from jevwatch.engine.local.marker import Marked, mark
+from jevwatch.engine.local.phrasing import as_line
+from jevwatch.engine.local.spans import LONGEST, Span
+from jevwatch.engine.model import calibration
+from jevwatch.engine.model.judges import line_traits
+from jevwatch.engine.model.windows import PREVIOUS, REPLY, USER
+from jevwatch.engine.protocol import Fact, Source, Texts
+from jevwatch.kinds import KINDS, REPLY_KINDS
+
+WORTH_A_LOOK = 0.05
+"""Below this probability a span is not worth the other judges' time."""
+_LEAST_SCORE = -4
+_SOURCES: dict[int, Source] = {PREVIOUS: "previous", USER: "user", REPLY: "reply"}
+
+
+class Candidates(NamedTuple):
+    p: float
+    facts: list[Fact]
+
+
+def features(score: float, role: int, typed: str) -> list[float]:
+    """How much was typed is a real sign, which the marker was kept from learning."""
+    return [score, math.log(min(len(typed), 400) + 10) - math.log(70), role == REPLY, role == PREVIOUS]
+
+
+def best_spans(texts: list[Marked]) -> list[tuple[int, Span]]:
+    found = [(role, span) for role, marked in enumerate(texts) for span in spans.find(marked, _LEAST_SCORE)]
+    return found or [(role, span) for role in (USER, REPLY) for span in spans.find(texts[role], -math.inf)[:1]]
+
+
+def candidates(turn: Texts) -> Candidates:
+    texts = mark(turn)
+    typed = texts[USER].text
+    scored = [
+        (calibration.probability("fact", *features(s.score, role, typed)), role, s) for role, s in best_spans(texts)
+    ]
+    facts: list[Fact] = []
+    if is_foreign := language.is_foreign(typed):
+        scored = [entry for entry in scored if entry[1] == REPLY]
+    for p, role, span in sorted(scored, key=lambda entry: (entry[1] != USER, -entry[0])):
+        if p >= WORTH_A_LOOK and _is_needed(role, p, facts):
+            fact = _fact(p, role, span, texts)
+            if len(fact.text) >= 8 and not any(_overlaps(fact, earlier) for earlier in facts):
+                facts.append(fact)
+    if is_foreign and language.may_matter(typed):
+        facts.append(Fact("decision", as_line(typed), 0.3, "user", is_foreign=True))
+    for question, _, answer in (row.rpartition(" -> ") for row in turn.context.split("\n")[:8] if row):
+        picked = as_line(f"{question} {answer}")
+        if (p := 0.5 * (1 - line_traits(picked).kinds["none"])) >= WORTH_A_LOOK:
+            facts.append(Fact("decision", picked, p, "previous", fragment=1))  # It wants rewording, so never a save.
+    return Candidates(max([p for p, _, _ in scored] + [fact.p for fact in facts], default=0), facts)
+
+
+def _is_needed(role: int, p: float, earlier: list[Fact]) -> bool:
+    """A reply tells one finding several times over, so only its best telling counts."""
+    rivals = [fact for fact in earlier if fact.source == _SOURCES[role]]
+    return not rivals or p >= (0.2 if role == USER else 0.5)
+
+
+def _overlaps(fact: Fact, earlier: Fact) -> bool:
+    """Whether it is an echo of a fact already taken from this turn."""
+    if earlier.p < fact.p - 0.3:
+        return False
+    if fact.source == earlier.source == "reply" and {fact.kind, earlier.kind} in ({fact.kind}, {"bug", "dead-end"}):
+        return True
+    own, other = set(terms(fact.text)), set(terms(earlier.text))
+    return len(own & other) >= (0.8 if fact.source == earlier.source else 0.4) * max(1, min(len(own), len(other)))
+
+
+def _fact(p: float, role: int, span: Span, texts: list[Marked]) -> Fact:
+    text = texts[role].text
+    line = as_line(text[span.start : span.end])
+    traits = line_traits(line)
+    if traits.fragment > 0.3:  # Its subject is most often in the sentence before.
+        starts = [start for start, _ in spans.sentences(text) if span.end - LONGEST < start < span.start]
+        if starts and line_traits(longer := as_line(text[starts[-1] : span.end])).fragment < 0.3:
+            line, traits = longer, line_traits(longer)
+    votes = span.kinds + np.log([traits.kinds[kind] + 0.01 for kind in KINDS])
+    kind = max(REPLY_KINDS if role == REPLY else KINDS, key=lambda kind: votes[KINDS.index(kind)])
+    return Fact(kind, line, p, _SOURCES[role], *traits[1:], is_foreign=language.is_foreign(line))

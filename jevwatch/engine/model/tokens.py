@@ -1,0 +1,58 @@
+"""How text is laid out for the backbone. Training and use share this, so they cannot drift apart."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+CLS, SEP = 101, 102
+ROLES = 4
+_WORD = re.compile(r"\S{1,200}|\n")
+MOST_TOKENS = 96  # For each side of a pair, and for a line or prompt alone.
+_CHARS_PER_TOKEN = 12  # Far above the real mean, so cutting text first loses no token.
+
+
+@dataclass(frozen=True, slots=True)
+class Sequence:
+    """Token ids, each with a role that selects a learned embedding."""
+
+    ids: list[int]
+    roles: list[int]
+
+
+class Tokens:
+    def __init__(self, path: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(path).compile()
+        self._word = lru_cache(maxsize=8192)(self._encode_word)
+
+    def _encode_word(self, word: str) -> list[int]:
+        """Of a long path, URL or hash only the ends are read."""
+        text = "¶" if word == "\n" else word
+        ids = self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
+        return ids if len(ids) <= 16 else ids[:6] + ids[-10:]
+
+    def split(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """Token ids, and where each token's word stands in the text."""
+        ids: list[int] = []
+        places: list[tuple[int, int]] = []
+        for word in _WORD.finditer(text):
+            pieces = self._word(word[0])
+            ids += pieces
+            places += [word.span()] * len(pieces)
+        return ids, places
+
+    def _head(self, text: str) -> list[int]:
+        return self.split(text[: MOST_TOKENS * _CHARS_PER_TOKEN])[0][:MOST_TOKENS]
+
+    def single(self, text: str, role: int = 0) -> Sequence:
+        ids = [CLS, *self._head(text), SEP]
+        return Sequence(ids, [role] * len(ids))
+
+    def pair(self, first: str, second: str) -> Sequence:
+        """Roles tell the sides apart and flag the tokens that both share, which a small model learns slowly."""
+        left, right = self._head(first), self._head(second)
+        shared = set(left) & set(right)
+        roles = [0, *(2 * (t in shared) for t in left), 0, *(1 + 2 * (t in shared) for t in right), 1]
+        return Sequence([CLS, *left, SEP, *right, SEP], roles)

@@ -1,0 +1,28 @@
+"""Where this user's config and state live."""
+
+import os
+from pathlib import Path
+
+
+def _folder(kind: str) -> Path:
+    if moved := os.environ.get("JEVWATCH_HOME"):
+        return Path(moved).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_config_path("jevwatch") if kind == "config" else platformdirs.user_state_path("jevwatch")
+
+
+def config_dir() -> Path:
+    return _folder("config")
+
+
+def state_dir() -> Path:
+    return _folder("state")
+
+
+def private(folder: Path) -> Path:
+    """The folder, made if need be, and closed to other users."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if folder.stat().st_mode & 0o077:
+        folder.chmod(0o700)
+    return folder

@@ -1,0 +1,1 @@
+"""JEVMEM.md, and the projects and worktrees that it belongs to."""

@@ -1,0 +1,35 @@
+"""Our entries in .gitattributes and in git's local exclude list."""
+
+import os
+import re
+from pathlib import Path
+
+from jevwatch import atomic
+from jevwatch.errors import JevwatchError
+from jevwatch.memory import git
+
+
+def _pattern(root: Path, path: Path) -> bytes:
+    """A space would end an attribute's pattern, so it is matched by class."""
+    return re.sub(rb"[\\*?[!#\"]", rb"\\\g<0>", os.fsencode(path.relative_to(root))).replace(b" ", b"[[:space:]]")
+
+
+def _append(file: Path, entry: bytes) -> None:
+    with atomic.locked(file):
+        data = file.read_bytes() if file.exists() else b""
+        if entry.split() not in (row.split() for row in data.splitlines()):
+            newline = b"\r\n" if b"\r\n" in data else b"\n"
+            file.parent.mkdir(exist_ok=True)
+            atomic.write(file, data + (newline if data and not data.endswith(b"\n") else b"") + entry + newline)
+
+
+def merge_as_union(root: Path, path: Path) -> None:
+    file = root / ".gitattributes"
+    if file.is_symlink():
+        raise JevwatchError(f"{file} is a symbolic link, which git does not follow. Make it a plain file.")
+    _append(file, _pattern(root, path) + b" merge=union")
+
+
+def exclude(root: Path, path: Path) -> None:
+    if common := git.common_dir(root):
+        _append(common / "info/exclude", b"/" + _pattern(root, path))

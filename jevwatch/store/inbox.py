@@ -1,0 +1,38 @@
+"""Lines that wait for the user's review. Nothing here reaches an agent."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from jevwatch.store.db import Db
+
+
+class Item(NamedTuple):
+    project: str
+    root: str
+    turn: str
+    ts: str
+    kind: str
+    text: str
+    reason: str
+    against: str
+    """The id of the line that it may replace, or empty."""
+    seq: int | None = None
+
+
+_COLUMNS = ", ".join(Item._fields)
+
+
+def add(db: Db, item: Item) -> None:
+    """Words that are waiting, or were reviewed before, are not asked about again."""
+    db.execute(f"INSERT OR IGNORE INTO inbox ({_COLUMNS}) VALUES ({', '.join('?' * len(item))})", item)
+
+
+def waiting(db: Db, project: Path) -> list[Item]:
+    rows = db.execute(f"SELECT {_COLUMNS} FROM inbox WHERE project = ? AND state = 'open' ORDER BY ts", (str(project),))
+    return [Item(*row) for row in rows]
+
+
+def count(db: Db, project: Path) -> int:
+    return int(
+        db.execute("SELECT count(*) FROM inbox WHERE project = ? AND state = 'open'", (str(project),)).fetchone()[0]
+    )

@@ -1,0 +1,42 @@
+"""Keep users' text as text wherever it is shown or compared."""
+
+import hashlib
+import re
+
+_CONTROL = r"\x00-\x08\x0b-\x1f\x7f-\x9f"
+_INVISIBLE = r"\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e007f"
+_ESCAPE_CODE = r"\x1b\[[0-9;?]{0,40}[A-Za-z]"
+_UNSEEN = re.compile(f"{_ESCAPE_CODE}|[{_CONTROL}{_INVISIBLE}]")
+_UNPRINTABLE = re.compile(f"[{_CONTROL}{_INVISIBLE}\ud800-\udfff]")
+
+
+def has_hidden_text(text: str) -> bool:
+    """Whether an agent would read something here that a person looking at the rendered file would not."""
+    return "<!--" in text or "-->" in text or bool(_UNSEEN.search(text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNSEEN.sub("", " ".join(text.split())).split())
+
+
+def printable(text: str) -> str:
+    """Safe for a terminal: control and invisible characters show as U+FFFD."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def well_formed(text: str) -> str:
+    """Without lone surrogates, which neither SQLite nor JSON takes."""
+    return text.encode(errors="replace").decode()
+
+
+def wording(text: str) -> str:
+    """Equal for two lines that differ only in case, spacing, quotes or final punctuation."""
+    return " ".join(re.sub("[`'\"‘’“”]", "", text.casefold()).split()).rstrip(".!;, ")
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"

@@ -1,0 +1,1 @@
+"""Train and score the local model. Not part of the wheel."""

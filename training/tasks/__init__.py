@@ -1,0 +1,1 @@
+"""One module for each adapter: its examples and its loss."""
