@@ -74,3 +74,15 @@ def train(task: Task, out: Path, start_from: Path | None = None, seed: int = 0) 
             f"{out.stem}: pass {epoch + 1}, loss {total / len(batches):.3f}, {time.monotonic() - began:.0f} s",
             flush=True,
         )
+
+
+def minimise(loss: Callable[[], torch.Tensor], parameters: list[torch.Tensor]) -> None:
+    """For the small linear models."""
+    optimiser = torch.optim.LBFGS(parameters, max_iter=200, history_size=10, line_search_fn="strong_wolfe")
+
+    def step() -> torch.Tensor:
+        optimiser.zero_grad()
+        (value := loss()).backward()
+        return value
+
+    optimiser.step(step)

@@ -1,4 +1,4 @@
-"""Rebuild the shipped weights: python -m training.train [TASK...]"""
+"""Rebuild the shipped weights: python -m training.train [STEP...]"""
 
 import dataclasses
 import importlib
@@ -8,26 +8,40 @@ import click
 import torch
 
 from jevwatch.engine.model import files
-from training import graph, loop
+from training import calibrate, cues, graph, loop
 
-TASKS = ("turn", "pair", "line", "guard", "recall")
+ADAPTERS = ("turn", "pair", "line", "guard", "recall")
+STEPS = (*ADAPTERS, "cues", "calibration")
 
 
 @click.command()
-@click.argument("names", nargs=-1, type=click.Choice(TASKS))
+@click.argument("names", nargs=-1, type=click.Choice(STEPS))
 @click.option("--out", type=Path, default=files.SHIPPED, help="Folder for the adapters.")
 @click.option("--start-from", type=Path, help="Folder of adapters to go on training from.")
+@click.option("--real-turns", type=Path, help="Labelled real turns, to calibrate on.")
 @click.option("--epochs", type=int)
 @click.option("--threads", type=int, default=torch.get_num_threads())
-def main(names: tuple[str, ...], out: Path, start_from: Path | None, epochs: int | None, threads: int) -> None:
-    """Train the named adapters, or all of them."""
+def main(
+    names: tuple[str, ...],
+    out: Path,
+    start_from: Path | None,
+    real_turns: Path | None,
+    epochs: int | None,
+    threads: int,
+) -> None:
+    """Run the named steps, or all of them."""
     torch.set_num_threads(threads)
     out.mkdir(parents=True, exist_ok=True)
     graph.write()
-    for name in names or TASKS:
+    names = names or STEPS
+    for name in (name for name in names if name in ADAPTERS):
         task = importlib.import_module(f"training.tasks.{name}").TASK
         task = dataclasses.replace(task, epochs=epochs or task.epochs)
         loop.train(task, out / f"{name}.safetensors", start_from and start_from / f"{name}.safetensors")
+    if "cues" in names:
+        cues.train(out / "cues.safetensors")
+    if "calibration" in names:
+        calibrate.calibrate(real_turns)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from jevwatch.engine.local import language, spans
 from jevwatch.engine.local.marker import Marked, mark
 from jevwatch.engine.local.phrasing import as_line
 from jevwatch.engine.local.spans import LONGEST, Span
-from jevwatch.engine.model import calibration
+from jevwatch.engine.model import calibration, cues
 from jevwatch.engine.model.judges import line_traits
 from jevwatch.engine.model.windows import PREVIOUS, REPLY, USER
 from jevwatch.engine.protocol import Fact, Source, Texts
@@ -18,7 +18,7 @@ from jevwatch.kinds import KINDS, REPLY_KINDS
 
 WORTH_A_LOOK = 0.05
 """Below this probability a span is not worth the other judges' time."""
-_LEAST_SCORE = -4
+_LEAST_SCORE = -1.5
 _SOURCES: dict[int, Source] = {PREVIOUS: "previous", USER: "user", REPLY: "reply"}
 
 
@@ -27,22 +27,25 @@ class Candidates(NamedTuple):
     facts: list[Fact]
 
 
-def features(score: float, role: int, typed: str) -> list[float]:
-    """How much was typed is a real sign, which the marker was kept from learning."""
-    return [score, math.log(min(len(typed), 400) + 10) - math.log(70), role == REPLY, role == PREVIOUS]
-
-
-def best_spans(texts: list[Marked]) -> list[tuple[int, Span]]:
-    found = [(role, span) for role, marked in enumerate(texts) for span in spans.find(marked, _LEAST_SCORE)]
-    return found or [(role, span) for role in (USER, REPLY) for span in spans.find(texts[role], -math.inf)[:1]]
+def evidence(texts: list[Marked]) -> list[tuple[int, Span, list[float]]]:
+    """Each text's best spans, with what the calibration weighs. Length is a real sign, and the written turns lack it."""
+    worded = cues.logits(texts[USER].text, texts[REPLY].text)
+    length = math.log((min(len(texts[USER].text), 400) + 10) / 70)
+    found = []
+    for role, marked in enumerate(texts):
+        own = spans.find(marked, _LEAST_SCORE)
+        for span in own:
+            # What the turn as a whole shows speaks for its best span; a second fact must stand on its own marks.
+            lead = own[0].score - span.score
+            whole = [marked.has_fact - lead, float(worded[role]) - lead / 2]
+            found.append((role, span, [span.score, *whole, length, role == REPLY, role == PREVIOUS]))
+    return found
 
 
 def candidates(turn: Texts) -> Candidates:
     texts = mark(turn)
     typed = texts[USER].text
-    scored = [
-        (calibration.probability("fact", *features(s.score, role, typed)), role, s) for role, s in best_spans(texts)
-    ]
+    scored = [(calibration.probability("fact", *features), role, span) for role, span, features in evidence(texts)]
     facts: list[Fact] = []
     if is_foreign := language.is_foreign(typed):
         scored = [entry for entry in scored if entry[1] == REPLY]

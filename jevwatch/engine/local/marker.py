@@ -6,12 +6,12 @@ import numpy as np
 
 from jevwatch.engine.model import backbone
 from jevwatch.engine.model.backbone import Floats
-from jevwatch.engine.model.windows import lay_out, windows
+from jevwatch.engine.model.windows import SIZE, lay_out, windows
 from jevwatch.engine.prose import prose
 from jevwatch.engine.protocol import Texts
 from jevwatch.kinds import KINDS
 
-IS_FACT, OPENS_FACT, FIRST_KIND = range(3)
+IS_FACT, OPENS_FACT, TEXT_HAS_FACT, FIRST_KIND = range(4)
 UNREAD = -20.0
 
 
@@ -23,6 +23,12 @@ class Marked:
     starts: Floats
     """Where each token's word starts in the text."""
     logits: Floats
+
+    @property
+    def has_fact(self) -> float:
+        """The logit for the text as a whole, or for its likeliest window."""
+        read = self.logits[self.logits[:, IS_FACT] > UNREAD, TEXT_HAS_FACT]
+        return max(float(part.mean()) for part in np.array_split(read, 1 + len(read) // SIZE))
 
     def between(self, start: int, end: int) -> Floats:
         first, last = np.searchsorted(self.starts, (start, end))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from jevwatch.engine.local.marker import FIRST_KIND, IS_FACT, OPENS_FACT, Marked
+from jevwatch.engine.local.marker import FIRST_KIND, IS_FACT, OPENS_FACT, UNREAD, Marked
 from jevwatch.engine.model.backbone import Floats
 from jevwatch.engine.model.windows import SUREST
 
@@ -51,13 +51,13 @@ def _mean(marked: Marked, start: int, end: int) -> float:
 
 
 def find(marked: Marked, least: float) -> list[Span]:
-    """The best spans that score `least` or more, best first. None overlap."""
+    """The best span, and others that score `least` or more, best first. None overlap."""
     clauses = [clause for sentence in sentences(marked.text) for clause in _pieces(_CLAUSE_END, marked.text, *sentence)]
     scores = [_score(marked, *clause) for clause in clauses]
     free = set(range(len(clauses)))
     spans: list[Span] = []
     for seed in sorted(free, key=lambda index: -scores[index]):
-        if scores[seed] < least or len(spans) == _MOST_SPANS:
+        if scores[seed] < (least if spans else UNREAD / 2) or len(spans) == _MOST_SPANS:
             break
         if seed in free:
             first, last = _grown(marked, clauses, seed, free, floor=min(scores[seed] - 2.5, -0.5))

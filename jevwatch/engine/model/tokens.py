@@ -28,23 +28,23 @@ class Tokens:
         self._word = lru_cache(maxsize=8192)(self._encode_word)
 
     def _encode_word(self, word: str) -> list[int]:
-        """Of a long path, URL or hash only the ends are read."""
-        text = "¶" if word == "\n" else word
-        ids = self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
-        return ids if len(ids) <= 16 else ids[:6] + ids[-10:]
+        text = "¶" if word == "\n" else word.replace("`", "")
+        return self._tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
 
-    def split(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
-        """Token ids, and where each token's word stands in the text."""
+    def split(self, text: str, ends: int = 3) -> tuple[list[int], list[tuple[int, int]]]:
+        """Token ids, and where each token's word stands in the text. Of a path, URL or hash, `ends` tokens a side."""
         ids: list[int] = []
         places: list[tuple[int, int]] = []
         for word in _WORD.finditer(text):
             pieces = self._word(word[0])
+            if len(pieces) > 2 * ends:
+                pieces = pieces[:ends] + pieces[-ends:]
             ids += pieces
             places += [word.span()] * len(pieces)
         return ids, places
 
     def _head(self, text: str) -> list[int]:
-        return self.split(text[: MOST_TOKENS * _CHARS_PER_TOKEN])[0][:MOST_TOKENS]
+        return self.split(text[: MOST_TOKENS * _CHARS_PER_TOKEN], ends=16)[0][:MOST_TOKENS]
 
     def single(self, text: str, role: int = 0) -> Sequence:
         ids = [CLS, *self._head(text), SEP]

@@ -1,0 +1,94 @@
+"""Fit the numbers that turn scores into probabilities, on text that no adapter was trained on."""
+
+import json
+from pathlib import Path
+
+import torch
+from torch.nn import functional
+
+from jevwatch.assist import recall
+from jevwatch.engine.index import Index
+from jevwatch.engine.local.candidates import evidence
+from jevwatch.engine.local.marker import mark
+from jevwatch.engine.model import files
+from jevwatch.engine.protocol import Texts
+from training import corpus
+from training.loop import minimise
+from training.score.harness import read_rows
+from training.score.real import halves
+
+Case = tuple[list[list[float]], bool, float]
+"""The features of each of its candidates, whether any of them is wanted, and how much the case counts."""
+
+
+def _fit(cases: list[Case], penalty: float) -> list[float]:
+    """Logistic regression on the best candidate of each case. The bias comes first."""
+    features = torch.nn.utils.rnn.pad_sequence(
+        [torch.tensor([[1, *row] for row in rows]) for rows, _, _ in cases], True
+    ).float()
+    targets, counts = (torch.tensor([float(case[column]) for case in cases]) for column in (1, 2))
+    weights = torch.zeros(features.shape[2], requires_grad=True)
+    with torch.no_grad():
+        weights[1] = 0.5  # So that the first choice of each case's best candidate is a sensible one.
+
+    def loss() -> torch.Tensor:
+        logits = (features @ weights).masked_fill(features[..., 0] == 0, -30).amax(1)
+        return (
+            functional.binary_cross_entropy_with_logits(logits, targets, counts, reduction="sum")
+            + penalty * weights[1:].square().sum()
+        )
+
+    minimise(loss, [weights])
+    return [round(weight, 3) for weight in weights.tolist()]
+
+
+def _fact_cases(real_turns: Path) -> list[Case]:
+    """Half of the real turns, and written ones so that short, plain statements count too."""
+    tuning = halves(read_rows(real_turns))[0]
+    saves = [row for row in tuning if row["label"]["save"]]
+    # Saves that were picked rather than drawn must not raise the share of saves.
+    share = sum(row["sample"] == "natural" for row in saves) / len(saves)
+    turns = [
+        (
+            Texts(row["user"], row["assistant"], row["previous"]),
+            row["label"]["save"],
+            (share if row["label"]["save"] else 1) * (0.4 if row["borderline"] else 1),
+        )
+        for row in tuning
+    ]
+    turns += [
+        (Texts(*map(corpus.unmarked, (t.user, t.reply, t.previous))), "⟦" in t.previous + t.user + t.reply, 0.2)
+        for t in corpus.turns("dev")
+    ]
+    turns += [
+        (Texts(*corpus.unmarked(row.text).split(" => ", 1)), "⟦" in row.text, 0.05 if "⟦" in row.text else 0.3)
+        for row in corpus.rows("pairs", "dev")
+    ]
+    cases = [([features for _, _, features in evidence(mark(turn))], is_save, count) for turn, is_save, count in turns]
+    return [case for case in cases if case[0]]
+
+
+def _recall_cases() -> list[Case]:
+    """Each project is tried whole, and cut to a small one."""
+    cases: list[Case] = []
+    for project in corpus.recall("dev"):
+        for numbers in (list(project.lines), list(project.lines)[:15]):
+            index = Index([project.lines[number][1] for number in numbers], None)
+            index.fill()
+            for prompt in project.prompts:
+                found = [(numbers[row], values) for row, values in recall.features(index, prompt.text).items()]
+                cases += [
+                    ([list(map(float, values))], number in prompt.needed, 1)
+                    for number, values in found
+                    if number not in prompt.tolerated
+                ]
+    return cases
+
+
+def calibrate(real_turns: Path | None) -> None:
+    """Without real turns, the numbers for facts stay as they are."""
+    path = files.SHIPPED / "calibration.json"
+    fitted = json.loads(path.read_bytes()) | {"recall": _fit(_recall_cases(), 0.01)}
+    if real_turns:
+        fitted["fact"] = _fit(_fact_cases(real_turns), 1)
+    path.write_text(json.dumps(fitted) + "\n")

@@ -1,0 +1,1 @@
+"""Score the product through its own commands and hooks."""

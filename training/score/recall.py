@@ -1,0 +1,1 @@
+"""Recall, through the daemon and the hook relay; and the gate."""
