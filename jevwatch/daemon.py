@@ -82,6 +82,8 @@ def serve() -> None:
         tailer = Tailer(intake.Ledger(db, queued.set), intake.earliest_opt_in())
 
         def tail() -> None:
+            if not deciding.is_alive() and not stopping.is_set():
+                raise SystemExit("The deciding thread has crashed.")  # A failing status makes the service restart.
             tailer.since = intake.earliest_opt_in()
             if not tailer.poll():
                 caught_up.set()
@@ -93,7 +95,7 @@ def serve() -> None:
             tailer.start()
             logger.info("watching", projects=len(user.load().projects))
             try:
-                _keep_going(lambda: tail() if deciding.is_alive() else stopping.set(), stopping)
+                _keep_going(tail, stopping)
             finally:
                 tailer.stop()
                 deciding.join(5)  # A turn that takes longer stays pending, and is decided at the next start.

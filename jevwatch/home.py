@@ -20,6 +20,11 @@ def state_dir() -> Path:
     return _folder("state")
 
 
+def log_file() -> Path:
+    """Where the daemon's stderr goes when there is no journal."""
+    return state_dir() / "daemon.log"
+
+
 def private(folder: Path) -> Path:
     """The folder, made if need be, and closed to other users."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

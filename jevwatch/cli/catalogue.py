@@ -20,6 +20,7 @@ SECTIONS = {
         "decide": ("decide", "Show what would be done with given turns."),
     },
     "Keep it running": {
+        "service": ("service", "Install and control the user service."),
         "status": ("status", "Show the daemon, the queue and anything stuck."),
         "retry": ("status", "Make waiting and failed turns due now."),
         "config": ("config", "Show and change settings."),
