@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from jevwatch import atomic, clock
-from jevwatch.config import user
+from jevwatch.config import pauses, user
 from jevwatch.config.user import OptIn
 from jevwatch.errors import JevwatchError
 from jevwatch.memory import git, git_lists
@@ -17,7 +17,9 @@ def enable(folder: Path, *, private: bool) -> Checkout:
     checkout = locate(folder, user.load().projects)
     if well_formed(str(checkout.root)) != str(checkout.root):
         raise JevwatchError(f"The name of the folder {well_formed(str(checkout.root))} is not UTF-8.")
-    opt_in = checkout.opt_in or OptIn(clock.stamp())
+    opt_in = checkout.opt_in or OptIn(
+        clock.stamp(), pauses=pauses.switched(user.pauses_of(checkout.project), is_paused=False)
+    )
     checkout = checkout._replace(opt_in=(opt_in := opt_in._replace(private=private or opt_in.private)))
     path, keeper = checkout.memory_file, checkout.keeper
     if opt_in.private and git.run(keeper, "ls-files", "--", str(path)):

@@ -60,7 +60,7 @@ def admit(db: Db, turns: Iterable[Turn], log: str = "", replay_since: str | None
             continue
         if turn.ts < (opt_in.since if replay_since is None else min(opt_in.since, replay_since)):
             continue
-        texts = scrubbed(turn.user, turn.assistant, turn.previous, turn.context)
+        texts = scrubbed(turn.user, turn.assistant, _previous(db, turn, opt_in), turn.context)
         added += queue.add(
             db,
             queue.Queued(
@@ -76,6 +76,12 @@ def admit(db: Db, turns: Iterable[Turn], log: str = "", replay_since: str | None
             ),
         )
     return added
+
+
+def _previous(db: Db, turn: Turn, opt_in: user.OptIn) -> str:
+    """The reply before a turn, unless it may be the reply to a paused one."""
+    resumed = max((change for change in opt_in.pauses if change <= turn.ts), default="")
+    return turn.previous if not resumed or queue.has_reply_between(db, turn.session, resumed, turn.ts) else ""
 
 
 def earliest_opt_in() -> float:

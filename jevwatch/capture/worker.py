@@ -9,6 +9,7 @@ from typing import Any
 
 import structlog
 
+from jevwatch import atomic
 from jevwatch.capture.existing import known_at
 from jevwatch.config import repository, user
 from jevwatch.engine import policy
@@ -79,7 +80,11 @@ class Worker:
             try:
                 if turn is turns[0] and not turn.attempts:  # A turn that failed before goes alone.
                     engine.look_ahead([_texts(t) for t in turns if not t.verdict], _existing(notebook, turn))
-                self._carry_out(turn, self._verdict(turn, notebook, engine, settings), notebook)
+                verdict = self._verdict(turn, notebook, engine, settings)
+                with atomic.locked(notebook.project):  # A purge either takes what this stores, or has taken the turn.
+                    if not queue.has(self._db, turn):
+                        return
+                    self._carry_out(turn, verdict, notebook)
             except (NotNowError, OSError, sqlite3.OperationalError):
                 raise
             except Exception as error:

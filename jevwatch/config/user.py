@@ -25,6 +25,8 @@ class OptIn(NamedTuple):
 class Config(NamedTuple):
     settings: Mapping[str, Any]
     projects: Mapping[Path, OptIn]
+    past_pauses: Mapping[Path, tuple[str, ...]]
+    """Of projects that are not enabled now, so that no replay after the next `enable` takes a paused turn."""
 
 
 def path() -> Path:
@@ -50,10 +52,11 @@ def _parsed(text: str) -> Config:
     try:
         table = {key.lower(): value for key, value in tomllib.loads(text).items()}
         projects = _opt_ins(table.pop("projects", {}))
+        past_pauses = _past_pauses(table.pop("past_pauses", {}))
         chosen = {key: checked(key, value) for key, value in flattened(table).items()}
     except (tomllib.TOMLDecodeError, JevwatchError) as error:
         raise JevwatchError(f"{path()}: {error}") from None
-    return Config({key: setting.default for key, setting in SETTINGS.items()} | chosen, projects)
+    return Config({key: setting.default for key, setting in SETTINGS.items()} | chosen, projects, past_pauses)
 
 
 def _opt_ins(table: Any) -> dict[Path, OptIn]:
@@ -69,6 +72,13 @@ def _opt_ins(table: Any) -> dict[Path, OptIn]:
         }
     except (AttributeError, KeyError, TypeError):
         raise JevwatchError('each project needs a table [projects."FOLDER"] with `since`, a time.') from None
+
+
+def _past_pauses(table: Any) -> dict[Path, tuple[str, ...]]:
+    try:
+        return {Path(root).expanduser(): tuple(clock.when(str(ts)) for ts in times) for root, times in table.items()}
+    except (AttributeError, TypeError):
+        raise JevwatchError("[past_pauses] needs a list of times for each folder.") from None
 
 
 @contextmanager
@@ -103,11 +113,27 @@ def set_value(key: str, value: object) -> None:
         table[_as_spelled(table, name)] = value
 
 
-def set_opt_in(root: Path, opt_in: OptIn | None) -> None:
-    with _editing() as document:
-        name = _as_spelled(document, "projects")
+def _set_entry(document: Any, table: str, root: Path, value: object) -> None:
+    name = _as_spelled(document, table)
+    for key in [key for key in document.get(name, ()) if Path(key).expanduser() == root]:
+        del document[name][key]
+    if value:
         document.setdefault(name, {})
-        for key in [key for key in document[name] if Path(key).expanduser() == root]:
-            del document[name][key]
-        if opt_in:
-            document[name][str(root)] = {key: value for key, value in opt_in._asdict().items() if value}
+        document[name][str(root)] = value
+
+
+def pauses_of(root: Path) -> tuple[str, ...]:
+    config = load()
+    return config.projects[root].pauses if root in config.projects else config.past_pauses.get(root, ())
+
+
+def set_opt_in(root: Path, opt_in: OptIn | None) -> None:
+    """Opting out keeps the project's pauses."""
+    with _editing() as document:
+        _set_entry(document, "past_pauses", root, None if opt_in else list(pauses_of(root)))
+        _set_entry(document, "projects", root, opt_in and {k: v for k, v in opt_in._asdict().items() if v})
+
+
+def set_past_pauses(root: Path, pauses: tuple[str, ...]) -> None:
+    with _editing() as document:
+        _set_entry(document, "past_pauses", root, list(pauses))

@@ -15,6 +15,7 @@ MIGRATIONS = (
         verdict BLOB, user TEXT NOT NULL, assistant TEXT NOT NULL, previous TEXT NOT NULL, context TEXT NOT NULL);
     CREATE INDEX turns_in_order ON turns (state, replayed, ts);
     CREATE INDEX turns_of_project ON turns (project, decided_at);
+    CREATE INDEX turns_of_session ON turns (session, ts);
     CREATE INDEX turns_with_text ON turns (decided_at) WHERE verdict IS NOT NULL;
     CREATE TABLE holds (scope TEXT PRIMARY KEY, reason TEXT NOT NULL, attempts INTEGER NOT NULL, until REAL NOT NULL);
     CREATE TABLE lines (

@@ -70,6 +70,15 @@ def add(db: Db, turn: Queued) -> bool:
     return cursor.rowcount > 0
 
 
+def has(db: Db, turn: Queued) -> bool:
+    return bool(db.execute("SELECT 1 FROM turns WHERE id = ?", (turn.id,)).fetchone())
+
+
+def has_reply_between(db: Db, session: str, start: str, end: str) -> bool:
+    query = "SELECT 1 FROM turns WHERE session = ? AND ts >= ? AND ts < ? AND reply_digest != ''"
+    return bool(db.execute(query, (session, start, end)).fetchone())
+
+
 def due(db: Db, projects: Iterable[Path], most: int) -> list[Queued]:
     """Live turns, then replayed ones, each oldest first. A time too far ahead means that the clock was set back."""
     now, held = time.time(), _held(db)
