@@ -9,7 +9,7 @@ import orjson
 import structlog
 
 from jevwatch import home
-from jevwatch.assist import hooks
+from jevwatch.assist import hooks, ping
 from jevwatch.assist.library import Library
 from jevwatch.assist.relay import DEADLINE, STALLED
 from jevwatch.scrub import scrub
@@ -25,6 +25,7 @@ logger = structlog.get_logger()
 class _Server:
     def __init__(self) -> None:
         self.library = Library()
+        self._identity = ping.reply()
         self._own = threading.local()
         self._asked = threading.Event()
 
@@ -53,6 +54,8 @@ class _Server:
             self._asked.wait()
 
     def _answer(self, client: str, payload: bytes) -> bytes:
+        if client == ping.CLIENT:
+            return self._identity
         try:
             output = hooks.answer(self._db(), self.library, client, payload)
         except Exception as error:
