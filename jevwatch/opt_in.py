@@ -34,7 +34,8 @@ def enable(folder: Path, *, private: bool) -> Checkout:
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
             atomic.write(path, HEADER.encode())
-    user.set_opt_in(checkout.project, opt_in)
+    if user.load().projects.get(checkout.project) != opt_in:
+        user.set_opt_in(checkout.project, opt_in)
     return checkout
 
 

@@ -1,13 +1,18 @@
 """Every test gets a scratch HOME. Only the downloaded base model is shared with the real one."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from jevwatch import daemon
+from jevwatch.capture import replay
+from jevwatch.capture.worker import Worker
 from jevwatch.engine.model import files
-from tests.support import Project
+from jevwatch.store.db import connect
+from tests.support import Project, ScriptedEngine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,3 +44,24 @@ def project(scratch_home, monkeypatch):
     monkeypatch.chdir(project.root)
     project.cli("enable", "--no-hooks")
     return project
+
+
+@pytest.fixture
+def engine():
+    return ScriptedEngine()
+
+
+@pytest.fixture
+def decide_all(engine):
+    """What `run --once` does, with the scripted engine. Pass a time, or "", to replay."""
+
+    def run(replay_since=None):
+        with closing(connect()) as db:
+            if replay_since is not None:
+                replay.enqueue(db, replay.logs_since(replay_since), replay_since)
+            daemon.catch_up(db, lambda: False)
+            worker = Worker(db, lambda settings: engine)
+            while worker.step():
+                pass
+
+    return run

@@ -36,4 +36,4 @@ def loss(network: Network, batch: Batch) -> torch.Tensor:
     return functional.binary_cross_entropy_with_logits(logits, 0.005 + 0.99 * torch.tensor(labels))
 
 
-TASK = Task(outputs=1, rank=8, epochs=6, epoch=epoch, loss=loss, rate=1.5e-3)
+TASK = Task(outputs=1, rank=12, epochs=6, epoch=epoch, loss=loss, rate=8e-4)

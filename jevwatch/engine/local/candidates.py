@@ -28,7 +28,7 @@ class Candidates(NamedTuple):
 
 
 def evidence(texts: list[Marked]) -> list[tuple[int, Span, list[float]]]:
-    """Each text's best spans, with what the calibration weighs. Length is a real sign, and the written turns lack it."""
+    """Each text's best spans, with what the calibration weighs. Length is a real sign that written turns lack."""
     worded = cues.logits(texts[USER].text, texts[REPLY].text)
     length = math.log((min(len(texts[USER].text), 400) + 10) / 70)
     found = []

@@ -1,4 +1,4 @@
-"""A linear model over a turn's words and word pairs. It errs differently from the marker, so the two do better together."""
+"""A linear model over a turn's words and word pairs. It errs unlike the marker, so the two do better together."""
 
 import re
 import zlib
