@@ -10,6 +10,7 @@ from functools import partial
 import structlog
 
 from jevwatch.assist import server
+from jevwatch.assist.wiring import launchers
 from jevwatch.capture import intake
 from jevwatch.capture.upkeep import Upkeep
 from jevwatch.capture.worker import Worker
@@ -78,6 +79,7 @@ def _keep_going(step: Callable[[], None], stopping: threading.Event) -> None:
 def serve() -> None:
     """Run until stopped. The caller holds the daemon's lock."""
     queued, caught_up = threading.Event(), threading.Event()
+    launchers.write()  # An upgrade may have moved us.
     with closing(connect()) as db:
         tailer = Tailer(intake.Ledger(db, queued.set), intake.earliest_opt_in())
 

@@ -18,6 +18,11 @@ from jevwatch.store.lines import VOUCHED_FOR
 _MOST_HOPS = 50
 
 
+def safe_id(line_id: str) -> str:
+    """An id comes from the file too, so an odd one is not passed on."""
+    return "".join(c for c in line_id if c.isascii() and (c.isalnum() or c in "-_"))[:24]
+
+
 class Line(NamedTuple):
     memory: Memory
     is_vouched_for: bool
@@ -28,8 +33,7 @@ class Line(NamedTuple):
 
     @property
     def id(self) -> str:
-        """An id comes from the file too, so an odd one is not passed on."""
-        return "".join(c for c in self.memory.id if c.isascii() and (c.isalnum() or c in "-_"))[:24]
+        return safe_id(self.memory.id)
 
     @property
     def text(self) -> str:

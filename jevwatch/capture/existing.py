@@ -6,7 +6,7 @@ from functools import lru_cache
 from jevwatch.engine.protocol import Known
 from jevwatch.memory.line import Memory
 from jevwatch.scrub import scrub
-from jevwatch.store.lines import Record
+from jevwatch.store.lines import BY_AGENT, Record
 from jevwatch.text import well_formed
 
 
@@ -22,7 +22,7 @@ def known_at(ts: str, predates_opt_in: bool, memories: Sequence[Memory], records
     known = []
     for memory in memories:
         record = records.get(memory.id)
-        from_user = not (record and record.origin == "reply" and record.text == memory.text)
+        from_user = not (record and record.origin in BY_AGENT and record.text == memory.text)
         if memory.live:
             is_newer = memory.ts > ts if memory.ts else predates_opt_in  # A line typed by hand has no date.
             known.append(Known(memory.id, memory.kind, scrubbed_line(memory.text), from_user, is_newer))

@@ -14,6 +14,8 @@ SECTIONS = {
         "forget": ("memories", "Retire a line."),
         "always": ("memories", "Give a line to the agent at every start."),
         "trust": ("memories", "Vouch for a line that the gate withholds."),
+        "audit": ("audit", "Find stale lines, or planted ones."),
+        "mcp": ("mcp", "Serve the memory to an MCP client."),
     },
     "See and correct": {
         "turns": ("turns", "Print the turns found in logs."),

@@ -112,8 +112,8 @@ def _doubt(fact: Fact, thresholds: Mapping[str, float]) -> str | None:
 
 
 def _doubt_of_reversal(fact: Fact, old: Known, thresholds: Mapping[str, float]) -> str | None:
-    if fact.source == "reply" and old.from_user:
-        return "the agent's reply contradicts a line that came from a person"
+    if fact.source in ("reply", "agent") and old.from_user:
+        return "the agent contradicts a line that came from a person"
     if fact.reverses and fact.reverses[1] < thresholds["supersede"]:
         return "it may reverse a line"
     return None

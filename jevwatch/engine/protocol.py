@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
-Source = Literal["user", "previous", "reply"]
+Source = Literal["user", "previous", "reply", "agent"]
 
 
 class Known(NamedTuple):

@@ -9,6 +9,8 @@ Origin = Literal["user", "previous", "reply", "add", "review", "trust", "import"
 State = Literal["writing", "uncommitted", "committed", "vanished", "dead"]
 VOUCHED_FOR = ("user", "add", "review", "trust")
 """Origins of text that the user typed or approved."""
+BY_AGENT = ("reply", "agent")
+"""Origins of text that an agent wrote and no person agreed to."""
 
 
 class Record(NamedTuple):
