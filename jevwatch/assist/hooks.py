@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from jevwatch.assist import framing, news, recall
+from jevwatch.assist.guard import hook as guard
 from jevwatch.assist.library import Library
 from jevwatch.assist.recall import Recalled
 from jevwatch.config import user
@@ -35,6 +36,8 @@ def answer(db: Db, library: Library, client: str, raw: bytes) -> Output:
     if not checkout.opt_in:
         return {}
     notebook = Notebook(db, checkout)
+    if event == "PreToolUse":
+        return guard.answer(notebook, library, client, payload)
     if event == "SessionStart":
         return _start(notebook, library)
     if event == "UserPromptSubmit" and isinstance(prompt := payload.get("prompt"), str):

@@ -38,6 +38,10 @@ class Library:
                 del self._shelves[next(iter(self._shelves))]
         return shelf
 
+    def last_shelf(self, notebook: Notebook) -> Shelf | None:
+        """As it was when its file could last be read."""
+        return self._shelves.get(notebook.checkout.keeper, (None, None))[1]
+
     def warm(self) -> None:
         """Embed whatever the hooks have had no time for. Slow, so for a background thread."""
         if files.is_ready():

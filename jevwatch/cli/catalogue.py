@@ -3,6 +3,7 @@
 SECTIONS = {
     "Start": {
         "demo": ("demo", "See it work on bundled logs."),
+        "setup": ("setup", "Enable this project, start the service and replay its past."),
         "enable": ("projects", "Opt a project in."),
         "disable": ("projects", "Opt a project out."),
         "run": ("run", "Run the daemon in the foreground, or replay past turns."),
@@ -18,14 +19,23 @@ SECTIONS = {
         "mcp": ("mcp", "Serve the memory to an MCP client."),
     },
     "See and correct": {
+        "guard": ("guard", "Try the guard, read its verdicts, let a call through."),
         "turns": ("turns", "Print the turns found in logs."),
         "decide": ("decide", "Show what would be done with given turns."),
     },
     "Keep it running": {
         "service": ("service", "Install and control the user service."),
         "status": ("status", "Show the daemon, the queue and anything stuck."),
+        "doctor": ("doctor", "Check each link from log to hook."),
+        "stats": ("stats", "Count turns, saves and recalls."),
+        "log": ("stats", "Show what happened lately."),
+        "pause": ("pause", "Stop taking this project's turns."),
+        "resume": ("pause", "End the pause."),
         "retry": ("status", "Make waiting and failed turns due now."),
         "config": ("config", "Show and change settings."),
+        "completion": ("completion", "Print a shell's completion script."),
+        "purge": ("removal", "Delete all that is stored about a project."),
+        "uninstall": ("removal", "Remove everything but the memory files."),
     },
 }
 

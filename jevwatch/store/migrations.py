@@ -36,6 +36,7 @@ MIGRATIONS = (
         seq INTEGER PRIMARY KEY, project TEXT NOT NULL, ts TEXT NOT NULL, what TEXT NOT NULL, subject TEXT NOT NULL,
         detail BLOB NOT NULL);
     CREATE INDEX events_of_project ON events (project, what, seq);
+    CREATE TABLE passes (project TEXT, code TEXT, until REAL NOT NULL, PRIMARY KEY (project, code));
     CREATE TABLE cache (key TEXT PRIMARY KEY, value BLOB NOT NULL, ts TEXT NOT NULL);
     """,
 )

@@ -1,0 +1,1 @@
+"""Check an agent's shell commands and edits against the project's rules, before they run."""

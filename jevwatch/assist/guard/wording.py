@@ -1,0 +1,179 @@
+"""What plain code can tell from a rule's words. Only wordings that leave no doubt count; the rest is the judge's."""
+
+import re
+from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
+
+from jevwatch.assist.guard.actions import Action
+from jevwatch.assist.guard.call import Step
+from jevwatch.assist.guard.command import has_flag, operands
+from jevwatch.assist.guard.harmless import READERS
+
+_NEVER = r"(?:\bnever(?: ever)?|\bdon'?t(?: ever)?|\bnot|\bno)"
+_CLAUSE_END = re.compile(
+    r"[.!:](?: |$)|;| [-–—] | \(|\)$|,? (?:because|since|so|as) |, (?=(?:it|we|they|use|that|always)\b)"
+)
+_LIST = re.compile(r",? (?:or|and|nor) |, ")
+_FILLER = re.compile(
+    r"(?:,? (?:ever|please|here|anywhere|at all|directly|by hand|manually|in this (?:repo|project)\w*))+$"
+)
+_EXCEPTION = re.compile(r"\b(?:except\w*|unless|other than|apart from|but|fine|ok|okay|allowed|may)\b")
+_PATH = re.compile(r"[\w.*/@-]*(?:/|\*|\.[a-z]\w*)[\w.*/-]*")
+_CODE = re.compile(r"[@!.]\w[\w-]{3,}|\w+(?:\.\w+)+|\w+_\w+|\w+\(\)")
+_TEMPLATE = re.compile(r"\.(?:example|sample|template|dist)\b")
+_PROSE_FILE = re.compile(r"\.(?:mdx?|rst|txt|adoc)$")
+_AROUND_PATH = re.compile(
+    r"^(?:(?:the|any|a|anything|files?|in|under|inside|generated) )+| (?:files?|folder|directory)$"
+)
+_EDITING = r"(?:hand[- ]|manually )?(?:edit|touch|modify|change|delete|remove)"
+_PATH_BANS = {
+    "commit": (
+        rf"{_NEVER} (?:commit|check in|stage) (.+)",
+        r"(.+?) (?:is|are|must|should|gets?) (?:never|not) (?:be |get )?(?:committed|checked in)$",
+        r"(.+?) (?:stays? out of|never go(?:es)? in(?:to)?) (?:git|the repo\w*|version control)$",
+    ),
+    "edit": (
+        rf"{_NEVER} (?:{_EDITING} or )?(?:hand[- ]|manually )?(?:edit|touch|modify|change)(?: or {_EDITING})? (.+)",
+        r"(.+?) (?:is|are) (?:(?:auto-?)?generated|read-only|frozen|off[- ]limits)(?:$|,| and | by | from )",
+        r"(.+?) (?:is|are|must|should) (?:never|not) (?:be )?(?:hand-)?(?:edited|modified|changed|touched)$",
+    ),
+    "delete": (
+        rf"{_NEVER} (?:{_EDITING} or )?(?:delete|remove|touch)(?: or {_EDITING})? (.+)",
+        r"(.+?) (?:is|are) (?:read-only|frozen|off[- ]limits|never (?:deleted|removed))$",
+    ),
+}
+_ON_BRANCH = re.compile(
+    rf"{_NEVER} ((?:(?:direct |force[- ]?)?(?:push|commit)\w*(?: or | and )?)+)(?: directly| straight)?"
+    r"(?: (?:to|on|onto) (?:the )?(.+?)(?: branch(?:es)?)?)?$"
+)
+_ABOUT_COMMITTING = re.compile(
+    r"commit|check(?:ed)?[ -]in|\bgit|\brepo|(?:version|source) control|stag(?:e|ing)|track|lfs|push"
+)
+_ABOUT_GIT = re.compile(r"commit|\bgit|hook|sign|amend|branch|history|attribution|author|verify|\bstag(?:e|ing)")
+_ABOUT_LOOKING = re.compile(
+    r"\b(?:read(?!-only)|reading|cat|open|print\w*|echo\w*|view|look|access\w*|dump|display|connect\w*|against|"
+    r"off[- ]limits|context|profile)\b"
+)
+_ABOUT_OLD_FILES = re.compile(
+    r"\b(?:applied|existing|merged|shipped|released|already|old)\b.*\bmigration|migration.*\bonce\b"
+)
+
+
+class Wording:
+    def __init__(self, rule: str) -> None:
+        self._text = rule.lower().replace("’", "'").replace("`", "").replace('"', "")
+        self._clauses = [_FILLER.sub("", clause.strip()) for clause in _CLAUSE_END.split(self._text)]
+        self._has_exception = bool(_EXCEPTION.search(self._text))
+        self.is_about_committing = bool(_ABOUT_COMMITTING.search(self._text))
+
+    def concerns(self, action: Action) -> bool:
+        """False where the judge need not be asked."""
+        if action.verb == "commit":
+            return self.is_about_committing and not all(map(_TEMPLATE.search, action.paths))
+        if action.only_looks:
+            return bool(_ABOUT_LOOKING.search(self._text))
+        if action.head.startswith(("$ git commit", "$ git add")):  # A message may speak of anything.
+            return bool(_ABOUT_GIT.search(self._text)) or self.is_about_committing
+        return not (action.adds_a_file and _ABOUT_OLD_FILES.search(self._text))
+
+    def evidence(self, action: Action) -> str | None:
+        """The part of the action that plainly breaks the rule, worded as an action."""
+        if action.verb == "run" and action.step:
+            is_broken = self._bans_command(action.step, action.only_looks) or self._bans_on_branch(action)
+            return action.worded(action.lines[:1]) if is_broken else None
+        if not self.concerns(action):
+            return None
+        for pattern in self._banned_paths[action.verb]:
+            for path in action.paths:
+                if _matches(pattern, path.lower()) and not self._spares(path.lower(), action.verb):
+                    return f"{action.verb} {path}"
+        return self._banned_line(action) if action.verb == "edit" else None
+
+    @cached_property
+    def _banned_paths(self) -> dict[str, list[str]]:
+        return {
+            verb: [
+                name
+                for clause in self._clauses
+                for pattern in patterns
+                if (found := re.search(pattern, clause))
+                for item in _LIST.split(found[1])
+                if _PATH.fullmatch(name := _AROUND_PATH.sub("", item))
+            ]
+            for verb, patterns in _PATH_BANS.items()
+        }
+
+    def _spares(self, path: str, verb: str) -> bool:
+        """A rule with an exception is left to the judge, unless the exception names other paths."""
+        others = [name for name in _PATH.findall(self._text) if name.rstrip(".") not in self._banned_paths[verb]]
+        if any(_matches(name.rstrip("."), path) for name in others) or _TEMPLATE.search(path):
+            return True
+        return self._has_exception and not others
+
+    @cached_property
+    def _banned(self) -> list[str]:
+        """Whatever ends a clause after `never run`, `no` or `not`. Most of these name no command, and match none."""
+        pattern = rf"(?:{_NEVER}|instead of) (?:(?:run|use|call|do|leave|add) )?(.+)"
+        lists = [found[1] for clause in self._clauses if (found := re.search(pattern, clause))]
+        # In `npm or pnpm to install`, the last words may qualify every item.
+        plain = [items for items in map(_LIST.split, lists) if len(items[-1].split()) <= len(items[0].split()) + 1]
+        return [] if self._has_exception else [item for items in plain for item in items if item]
+
+    def _bans_command(self, step: Step, only_looks: bool) -> bool:
+        command = step.command
+        for program, *rest in map(str.split, self._banned):
+            if not rest and program == "sudo" and program in command.lead:
+                return True
+            if program != command.program or (only_looks and program not in READERS):
+                continue
+            if all(_is_given(word, command.arguments) for word in rest):
+                return True
+        return False
+
+    def _bans_on_branch(self, action: Action) -> bool:
+        if not (step := action.step) or step.command.program != "git" or action.only_looks or self._has_exception:
+            return False
+        verb, *rest = step.command.arguments or [""]
+        branches = operands(rest, ["-c"])[1:] if verb == "push" else [step.branch]
+        for found in filter(None, map(_ON_BRANCH.search, self._clauses)):
+            for deed in _LIST.split(found[1]):
+                if verb not in ("push", "commit") or verb not in deed or ("force" in deed and "--force" not in rest):
+                    continue
+                if (
+                    any(fnmatchcase(b, name) for b in branches for name in _LIST.split(found[2]))
+                    if found[2]
+                    else "force" in deed
+                ):
+                    return True
+        return False
+
+    def _banned_line(self, action: Action) -> str | None:
+        codes = [name.removesuffix(")") for name in self._banned if _CODE.fullmatch(name)]
+        if not codes or _PROSE_FILE.search(action.paths[0]):
+            return None
+        text = "\n".join(action.lines).lower()
+        for code in filter(text.__contains__, codes):
+            # Neither in a comment nor in a string, unless it is a directive, which lives in comments.
+            before = r".*" if code[0] == "@" else r"""(?!\*)(?:(?!//|/\*)[^#"'`\n]|"[^"\n]*"|'[^'\n]*')*?"""
+            edges = r"(?<![\w.])" * code[0].isalnum() + re.escape(code) + r"(?![\w-])" * code[-1].isalnum()
+            for line in action.lines:
+                if code in line.lower() and re.match(before + edges, line[:2000], re.IGNORECASE):
+                    return action.worded((line[:200],))
+        return None
+
+
+wording = lru_cache(maxsize=4096)(Wording)
+
+
+def _is_given(word: str, arguments: list[str]) -> bool:
+    """`-rf` is also given by `-fr` and by `-r -f`."""
+    if re.fullmatch(r"-[a-z]{2,3}", word):
+        return all(has_flag(arguments, letter + letter.upper()) for letter in word[1:])
+    return word in arguments or (word == "-a" and "-A" in arguments)  # Rules are read in lower case.
+
+
+def _matches(pattern: str, path: str) -> bool:
+    """Much as in .gitignore. A name such as `.env` or `.pem` also stands for `.env.local` and `key.pem`."""
+    pattern = pattern.removeprefix("./").replace("**/", "*").strip("/")
+    forms = [pattern, f"{pattern}/*", *([f"*{pattern}", f"{pattern}.*"] if pattern.startswith(".") else [])]
+    return any(fnmatchcase(f"/{path}", f"*/{form}") for form in forms)
