@@ -25,7 +25,8 @@ def known_at(ts: str, predates_opt_in: bool, memories: Sequence[Memory], records
         from_user = not (record and record.origin in BY_AGENT and record.text == memory.text)
         if memory.live:
             is_newer = memory.ts > ts if memory.ts else predates_opt_in  # A line typed by hand has no date.
-            known.append(Known(memory.id, memory.kind, scrubbed_line(memory.text), from_user, is_newer))
+            topic = record.topic if record else ""
+            known.append(Known(memory.id, memory.kind, scrubbed_line(memory.text), from_user, is_newer, topic))
         elif (memory.retired or said_at.get(memory.by, "")) > ts:
             known.append(
                 Known(memory.id, record.kind if record else "decision", scrubbed_line(memory.text), from_user, True)

@@ -16,6 +16,7 @@ class Known(NamedTuple):
     from_user: bool = True
     outlives_turn: bool = False
     """It was said, or forgotten, after the turn: the turn cannot replace it or bring it back."""
+    topic: str = ""
 
 
 class Texts(NamedTuple):
@@ -73,3 +74,12 @@ class Cache(Protocol):
     def get(self, key: str) -> bytes | None: ...
 
     def put(self, key: str, value: bytes) -> None: ...
+
+
+class Meter(Protocol):
+    """Counts what a paid engine uses today."""
+
+    def reserve(self, usd: float, most_calls: float, most_usd: float) -> bool:
+        """Book one call at this cost, unless that would pass a cap."""
+
+    def add(self, *, tokens_in: int = 0, tokens_out: int = 0, usd: float = 0, refused: int = 0) -> None: ...

@@ -37,6 +37,9 @@ MIGRATIONS = (
         detail BLOB NOT NULL);
     CREATE INDEX events_of_project ON events (project, what, seq);
     CREATE TABLE passes (project TEXT, code TEXT, until REAL NOT NULL, PRIMARY KEY (project, code));
+    CREATE TABLE spend (
+        day TEXT PRIMARY KEY, calls INTEGER NOT NULL, tokens_in INTEGER NOT NULL, tokens_out INTEGER NOT NULL,
+        usd REAL NOT NULL, refused INTEGER NOT NULL);
     CREATE TABLE cache (key TEXT PRIMARY KEY, value BLOB NOT NULL, ts TEXT NOT NULL);
     """,
 )

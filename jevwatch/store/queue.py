@@ -150,6 +150,20 @@ def hold_everything(db: Db, reason: str, at_least: float) -> None:
     db.execute("REPLACE INTO holds VALUES (?, ?, ?, ?)", (EVERYTHING, reason, attempts, time.time() + wait))
 
 
+def release_everything(db: Db) -> None:
+    db.execute("DELETE FROM holds WHERE scope = ?", (EVERYTHING,))
+
+
+def unasked_sizes(db: Db, projects: Iterable[Path]) -> list[int]:
+    """The length in characters of each turn that an engine has yet to judge."""
+    rows = db.execute(
+        "SELECT length(user) + length(assistant) + length(previous) + length(context) FROM turns "
+        "WHERE state = 'pending' AND verdict IS NULL AND project IN (SELECT value FROM json_each(?))",
+        (json.dumps([str(project) for project in projects]),),
+    )
+    return [size for (size,) in rows]
+
+
 def release_worktrees(db: Db) -> None:
     db.execute("DELETE FROM holds WHERE scope != ?", (EVERYTHING,))
 
