@@ -18,6 +18,11 @@ def epoch(timestamp: str) -> float:
     return datetime.fromisoformat(timestamp).timestamp()
 
 
+def local(timestamp: str) -> str:
+    """For people: local time, to the minute."""
+    return datetime.fromisoformat(timestamp).astimezone().strftime("%Y-%m-%d %H:%M")
+
+
 def when(text: str) -> str:
     """An age such as `30d`, or a date or time, local unless it names a zone."""
     try:

@@ -4,6 +4,8 @@ from jevwatch.errors import JevwatchError
 from jevwatch.notebook import Notebook
 from jevwatch.store import queue
 
+PAUSED = "This project is paused. `jevwatch resume` ends the pause."
+
 
 def stoppages(notebook: Notebook, *, everywhere: bool = False) -> list[str]:
     """One sentence for each thing that keeps turns from being saved: in this checkout, or in any."""
@@ -17,7 +19,7 @@ def stoppages(notebook: Notebook, *, everywhere: bool = False) -> list[str]:
         except (JevwatchError, OSError) as error:
             found.append(str(error))
         if checkout.opt_in.is_paused():
-            found.append("This project is paused. `jevwatch resume` ends the pause.")
+            found.append(PAUSED)
     if failed := queue.failed_count(db):
         found.append(
             f"{failed} turn(s) could not be decided ({queue.last_error(db)}). `jevwatch retry` tries them again."

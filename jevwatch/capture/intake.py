@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 import structlog
 
@@ -45,7 +46,9 @@ def note_worktrees(db: Db) -> None:
                 logs.note_worktree(db, root, project)
 
 
-def admit(db: Db, turns: Iterable[Turn], log: str = "", replay_since: str | None = None) -> int:
+def admit(
+    db: Db, turns: Iterable[Turn], log: str = "", replay_since: str | None = None, only: Path | None = None
+) -> int:
     """Queue the turns sent since their project was enabled, and older ones back to `replay_since`. Counts new work."""
     projects, worktrees = user.load().projects, logs.worktrees(db)
     places: dict[str, Checkout] = {}
@@ -56,7 +59,7 @@ def admit(db: Db, turns: Iterable[Turn], log: str = "", replay_since: str | None
         if turn.cwd not in places:
             places[turn.cwd] = locate(well_formed(turn.cwd), projects, worktrees)
         project, root, opt_in = places[turn.cwd]
-        if not opt_in or opt_in.is_paused(turn.ts):
+        if not opt_in or opt_in.is_paused(turn.ts) or only not in (None, project):
             continue
         if turn.ts < (opt_in.since if replay_since is None else min(opt_in.since, replay_since)):
             continue

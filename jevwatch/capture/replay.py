@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import islice
+from pathlib import Path
 
 from jevwatch import clock
 from jevwatch.capture.intake import admit, note_worktrees
@@ -22,11 +23,12 @@ def enqueue(
     since: str | None,
     on_log: Callable[[Log], None] | None = None,
     on_problem: Callable[[str], None] | None = None,
+    only: Path | None = None,
 ) -> int:
-    """`since` is a timestamp, empty for all of history, or None for each project's opt-in."""
+    """`since` is a timestamp, empty for all of history, or None for each project's opt-in. `only` is a project."""
     note_worktrees(db)
     turns, added = read_turns(logs, on_log, on_problem), 0
     while some := list(islice(turns, _TURNS_A_COMMIT)):
         with transaction(db):
-            added += admit(db, some, replay_since=since)
+            added += admit(db, some, replay_since=since, only=only)
     return added

@@ -1,6 +1,7 @@
 """Progress bars for a replay. They show on a terminal only."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, MofNCompleteColumn, Progress, ProgressColumn, TimeRemainingColumn
@@ -26,14 +27,14 @@ def _bar(title: str, counter: ProgressColumn) -> Progress:
     )
 
 
-def read_history(db: Db, since: str | None) -> int:
-    """`since` is as for `replay.enqueue`."""
+def read_history(db: Db, since: str | None, only: Path | None = None) -> int:
+    """`since` and `only` are as for `replay.enqueue`."""
     opted_in = clock.stamp(intake.earliest_opt_in())
     logs = replay.logs_since(opted_in if since is None else min(since, opted_in))
     with _bar("Reading logs", DownloadColumn()) as bar:
         task = bar.add_task("", total=sum(log.size for log in logs))
         added = replay.enqueue(
-            db, logs, since, lambda log: bar.advance(task, log.size), lambda problem: say(problem, err=True)
+            db, logs, since, lambda log: bar.advance(task, log.size), lambda problem: say(problem, err=True), only
         )
     say(f"Read {len(logs)} log(s): {added} new turn(s).", err=True)
     return added

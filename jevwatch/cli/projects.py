@@ -31,11 +31,7 @@ def enable(folder: Path, no_hooks: bool, private: bool, tools: tuple[str, ...]) 
     """
     if no_hooks and tools != wiring.DEFAULT_TOOLS:
         raise click.UsageError("--no-hooks wires no client, so it cannot go with --tool.")
-    checkout = opt_in.enable(folder, private=private)
-    say(f"Enabled {checkout.project}. Lines go to {checkout.memory_file}.")
-    report = wiring.Report() if no_hooks else wiring.wire(checkout, tools)
-    for sentence in report.done:
-        say(sentence)
+    report = enable_and_wire(folder, () if no_hooks else tools, private=private)
     if not presence.is_running():
         say("Start the daemon with `jevwatch service install`, or in the foreground with `jevwatch run`.")
     _fail_on(report, "The project is enabled all the same. Put this right and run `jevwatch enable` again.")
@@ -51,6 +47,15 @@ def disable() -> None:
         say(sentence)
     say(f"Disabled {checkout.project}." if checkout.opt_in else f"{checkout.project} was not enabled.")
     _fail_on(report, "Put this right and run `jevwatch disable` again.")
+
+
+def enable_and_wire(folder: Path, tools: tuple[str, ...], *, private: bool) -> wiring.Report:
+    checkout = opt_in.enable(folder, private=private)
+    say(f"Enabled {checkout.project}. Lines go to {checkout.memory_file}.")
+    report = wiring.wire(checkout, tools) if tools else wiring.Report()
+    for sentence in report.done:
+        say(sentence)
+    return report
 
 
 def _fail_on(report: wiring.Report, advice: str) -> None:

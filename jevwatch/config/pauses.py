@@ -13,14 +13,17 @@ def switched(pauses: Pauses, *, is_paused: bool) -> Pauses:
     return pauses if len(pauses) % 2 == is_paused else (*pauses, max((clock.stamp(), *pauses)))
 
 
+def is_on(project: Path) -> bool:
+    return len(user.pauses_of(project)) % 2 == 1
+
+
 def set_paused(project: Path, is_paused: bool) -> None:
     _store(project, switched(user.pauses_of(project), is_paused=is_paused))
 
 
 def cover_the_past(project: Path) -> None:
     """As if the project had been paused from the beginning. A pause that is on stays on."""
-    was_paused = len(user.pauses_of(project)) % 2 == 1
-    _store(project, switched((clock.stamp(0),), is_paused=was_paused))
+    _store(project, switched((clock.stamp(0),), is_paused=is_on(project)))
 
 
 def _store(project: Path, pauses: Pauses) -> None:

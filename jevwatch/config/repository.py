@@ -43,6 +43,11 @@ def tightened(settings: Mapping[str, Any], root: Path) -> Mapping[str, Any]:
     return result
 
 
+def enables_jevmem(root: Path) -> bool:
+    path = root / "jevmem.config.json"
+    return path.is_file() and _read(path, json.loads).get("enabled") is not False
+
+
 def memory_file(root: Path) -> Path:
     """The checkout's memory file, with links resolved. A name that is not allowed is refused, not replaced."""
     name = (

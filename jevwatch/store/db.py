@@ -41,6 +41,11 @@ def scratch_copy() -> Db:
     return copy
 
 
+def damage(db: Db) -> str:
+    """SQLite's first complaint about the file, or empty."""
+    return str(db.execute("PRAGMA quick_check(1)").fetchone()[0]).removeprefix("ok")
+
+
 def _opened(name: str) -> Db:
     db = sqlite3.connect(name, timeout=10, isolation_level=None, check_same_thread=False)
     # A power cut may undo the last commits, positions included: those turns are then read again.
