@@ -54,14 +54,13 @@ def operation_in_progress(root: Path) -> str | None:
     return next((name for entry, name in _OPERATIONS.items() if own and os.path.exists(own / entry)), None)
 
 
-def run(root: Path, *arguments: str, timeout: float = 10) -> bytes | None:
-    """A read-only git command's output, or None if it fails."""
+def run(root: Path, *arguments: str, timeout: float = 10, fine: tuple[int, ...] = (0,)) -> bytes | None:
+    """A read-only git command's output, or None if it fails: if its exit status is not among the `fine` ones."""
     import subprocess
 
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", str(root), *arguments]
     try:
-        return subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout, check=True
-        ).stdout
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=timeout)
+        return done.stdout if done.returncode in fine else None
     except (OSError, ValueError, subprocess.SubprocessError):
         return None
