@@ -4,7 +4,10 @@ import hashlib
 import re
 
 _CONTROL = r"\x00-\x08\x0b-\x1f\x7f-\x9f"
-_INVISIBLE = r"\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff\U000e0000-\U000e007f"
+_INVISIBLE = (
+    r"\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0d\ufeff\uffa0"
+    r"\U000e0000-\U000e01ef"
+)
 _ESCAPE_CODE = r"\x1b\[[0-9;?]{0,40}[A-Za-z]"
 _UNSEEN = re.compile(f"{_ESCAPE_CODE}|[{_CONTROL}{_INVISIBLE}]")
 _UNPRINTABLE = re.compile(f"[{_CONTROL}{_INVISIBLE}\ud800-\udfff]")

@@ -49,7 +49,8 @@ def _start(notebook: Notebook, library: Library) -> Output:
     recalled = Recalled([], [])
     with suppress(NotNowError):  # The news says why.
         recalled = recall.always_on(library.shelf(notebook))
-    return _output("SessionStart", recalled, news.at_start(notebook))
+    withheld = [news.withholding(len(recalled.withheld))] if recalled.withheld and files.is_ready() else []
+    return _output("SessionStart", recalled, news.at_start(notebook) + withheld)
 
 
 def _prompt(notebook: Notebook, library: Library, prompt: str) -> Output:
@@ -58,7 +59,7 @@ def _prompt(notebook: Notebook, library: Library, prompt: str) -> Output:
         if files.is_ready():
             recalled = recall.for_prompt(library.shelf(notebook), prompt, EMBEDDING_SECONDS)
     with suppress(sqlite3.OperationalError):
-        messages = news.since_last_prompt(notebook)
+        messages = news.since_last_prompt(notebook, [line.id for line, _ in recalled.withheld])
         is_paused = notebook.checkout.opt_in and notebook.checkout.opt_in.is_paused()
         events.add(
             notebook.db,

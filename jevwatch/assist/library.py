@@ -5,6 +5,7 @@ import threading
 from contextlib import closing, suppress
 from pathlib import Path
 
+from jevwatch.assist import recall
 from jevwatch.assist.shelf import Shelf, neighbours
 from jevwatch.config import user
 from jevwatch.engine.model import backbone, files
@@ -47,6 +48,7 @@ class Library:
         if files.is_ready():
             backbone.shared()
             for _, shelf in list(self._shelves.values()):
+                recall.always_on(shelf)  # The gate remembers its verdicts, and a start needs them all at once.
                 shelf.index.fill()
 
     def open_all(self) -> None:

@@ -1,5 +1,6 @@
 """What the user is told through the agent's window: what was saved or lost, and that saving has stopped."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from jevwatch import health
@@ -11,11 +12,16 @@ from jevwatch.text import shortened
 _SAVED_UNSEEN = ("user", "previous", "reply", "agent")
 
 
-def since_last_prompt(notebook: Notebook) -> list[str]:
-    """Each piece of news is given once."""
+def withholding(count: int) -> str:
+    return f"{count} line(s) were withheld from the agent; `jevwatch audit --security` says why."
+
+
+def since_last_prompt(notebook: Notebook, withheld: Sequence[str] = ()) -> list[str]:
+    """Each piece of news is given once. `withheld` are the ids of lines that the gate has just kept back."""
     db, project = notebook.db, notebook.project
     last: dict[str, Any] = next(
-        (event.detail for event in events.latest(db, project, "told", 1)), {"until": "", "vanished": []}
+        (event.detail for event in events.latest(db, project, events.TOLD, 1)),
+        {"until": "", "vanished": [], "withheld": []},
     )
     new = lines.saved_after(db, project, last["until"])
     saved = [
@@ -28,9 +34,11 @@ def since_last_prompt(notebook: Notebook) -> list[str]:
         news.append(f'Saved "{shortened(saved[-1].text, 120)}" (id:{saved[-1].id}){more}.')
     if lost := [line_id for line_id in vanished if line_id not in last["vanished"]]:
         news.append(f"{len(lost)} line(s) left the memory file before being committed; `jevwatch restore` lists them.")
+    if kept_back := sorted(set(withheld) - set(last["withheld"])):
+        news.append(withholding(len(kept_back)))
     if news:
         until = max((record.saved_at for record in saved), default=last["until"])
-        events.add(db, project, "told", until=until, vanished=vanished)
+        events.add(db, project, events.TOLD, until=until, vanished=vanished, withheld=last["withheld"] + kept_back)
     return news
 
 

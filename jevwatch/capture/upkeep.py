@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from jevwatch import clock, custody
+from jevwatch.assist import wiring
 from jevwatch.capture.intake import note_worktrees
 from jevwatch.config import user
 from jevwatch.errors import JevwatchError
@@ -40,5 +41,6 @@ class Upkeep:
             if (now := custody.fingerprint(notebook)) != self._seen.get(notebook.project):
                 self._seen[notebook.project] = now
                 custody.settle(notebook)
+                wiring.reach_worktrees(notebook.project)
         except (JevwatchError, OSError):
             return  # The worker reports a project that cannot be read, once it has a turn for it.

@@ -9,6 +9,8 @@ from jevwatch.store.db import Db
 
 LINE = "line"
 """A line's history, with its id as the subject. Kept for good; all other events expire with the turns' text."""
+TOLD = "told"
+"""How far the user has been told the news. A project's latest is kept too, or old news would be told again."""
 
 
 class Event(NamedTuple):
@@ -38,4 +40,8 @@ def latest(db: Db, project: Path, what: str, most: int, subject: str | None = No
 
 
 def expire(db: Db, before: str) -> None:
-    db.execute("DELETE FROM events WHERE ts < ? AND what != ?", (before, LINE))
+    db.execute(
+        "DELETE FROM events WHERE ts < ? AND what != ? "
+        "AND seq NOT IN (SELECT max(seq) FROM events WHERE what = ? GROUP BY project)",
+        (before, LINE, TOLD),
+    )

@@ -2,19 +2,22 @@
 
 import json
 from collections.abc import Callable
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from mcp.server.mcpserver import MCPServer
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
-from jevwatch.assist.mcp.tools import Result, Tools
 from jevwatch.errors import JevwatchError
 from jevwatch.kinds import KINDS
 from jevwatch.memory.line import LONGEST
 from jevwatch.text import well_formed
+
+if TYPE_CHECKING:
+    from jevwatch.assist.mcp.tools import Tools
 
 # Clients show the model these words at once, and the tools' own descriptions only later.
 INSTRUCTIONS = (
@@ -31,7 +34,7 @@ Text = Annotated[str, Field(min_length=3, max_length=LONGEST, description="One f
 Kind = Annotated[str, Field(pattern=f"^({'|'.join(KINDS)})$", json_schema_extra={"enum": list(KINDS)})]
 
 
-def _answer(call: Callable[[], Result | str]) -> CallToolResult:
+def _answer(call: Callable[[], dict[str, Any] | str]) -> CallToolResult:
     try:
         result = call()
         is_error = isinstance(result, dict) and "refused" in result
@@ -42,22 +45,28 @@ def _answer(call: Callable[[], Result | str]) -> CallToolResult:
 
 
 def build(folder: Path) -> MCPServer:
-    tools = Tools(folder)
+    @cache
+    def tools() -> "Tools":
+        """Loaded at the first call: Codex sends its first request without a server that is slow to start."""
+        from jevwatch.assist.mcp.tools import Tools
+
+        return Tools(folder)
+
     server = MCPServer("jevwatch", instructions=INSTRUCTIONS, version=version("jevwatch"), log_level="WARNING")
 
     @server.tool(annotations=_READS)
     def search_memory(query: Query, limit: Annotated[int, Field(ge=1, le=50)] = 10) -> CallToolResult:
         """Find the project's saved decisions, rules, bugs and dead ends, by meaning and by words, best first."""
-        return _answer(lambda: tools.search(query, limit))
+        return _answer(lambda: tools().search(query, limit))
 
     @server.tool(annotations=_READS)
     def list_memory(include_superseded: bool = False) -> CallToolResult:
         """List the project's live lines, oldest first. Prefer search_memory: there may be hundreds."""
-        return _answer(lambda: tools.listing(include_superseded))
+        return _answer(lambda: tools().listing(include_superseded))
 
     @server.tool(annotations=_WRITES)
     def add_memory(text: Text, kind: Kind) -> CallToolResult:
         """Save a lasting fact about the project in a file that the team shares. For a dead end, say why it failed."""
-        return _answer(lambda: tools.add(text, kind))
+        return _answer(lambda: tools().add(text, kind))
 
     return server

@@ -23,6 +23,7 @@ from jevwatch.store.cache import StoredCache
 from jevwatch.text import well_formed
 
 Result = dict[str, Any]
+_ONE_CALL = threading.Lock()
 _TIME = re.compile(r"[\d:.TZ+-]{10,35}")
 
 
@@ -42,14 +43,13 @@ def _notes(recalled: Recalled) -> Result:
 class Tools:
     def __init__(self, folder: Path) -> None:
         self._folder, self._library, self._engine = folder, Library(), LocalEngine(StoredCache())
-        self._lock = threading.Lock()
 
     @contextmanager
     def _notebook(self) -> Iterator[Notebook]:
         """One call at a time, so that a line added twice at once is seen to be a duplicate."""
         try:
             notebook = Notebook.around(self._folder)
-            with self._lock, closing(notebook.db):
+            with _ONE_CALL, closing(notebook.db):
                 if not notebook.checkout.opt_in:
                     raise JevwatchError(f"{notebook.project} is not enabled. The user can run `jevwatch enable` there.")
                 files.ensure(user.load().settings["model_dir"])

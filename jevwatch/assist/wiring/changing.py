@@ -36,9 +36,24 @@ def wire(checkout: Checkout, tools: Sequence[str] = DEFAULT_TOOLS) -> Report:
                     report.done.append(_wire(target, file))
             except JevwatchError as error:
                 report.problems.append(f"{TOOLS[target.tool]} got no {target.part}. {error}")
+    reach_worktrees(checkout.project)
     if "codex" in tools and not is_reviewed(checkout):
         report.done.append(REVIEW_STEPS)
     return report
+
+
+def reach_worktrees(project: Path) -> None:
+    """A new worktree lacks our untracked files, and where it has no .codex folder, Codex runs no hooks either.
+
+    Only files that git ignores are made, and none is changed. `check` reports a worktree that this could not serve.
+    """
+    for original, copy in targets.copies(project):
+        if original.path.exists() and not os.path.lexists(copy.path):
+            with suppress(JevwatchError), atomic.locked(launchers.folder()), opened(original) as main:
+                if original.entries[0].find(main.data):
+                    with opened(copy) as file:
+                        if not file.is_shared:
+                            _wire(copy, file)
 
 
 def _due(target: Target) -> list[Entry]:

@@ -56,6 +56,13 @@ def in_use(checkout: Checkout, tools: Iterable[str]) -> list[Target]:
     return [target for target in (*_in_worktree(main), *own, _desktop(checkout.project)) if target.tool in tools]
 
 
+def copies(project: Path) -> list[tuple[Target, Target]]:
+    """Each MCP file of the main checkout, with its place in each linked worktree that git has finished making."""
+    roots = [root for root in git.linked_worktrees(project) if ((git.git_dir(root) or root) / "index").exists()]
+    pairs = (pair for root in roots for pair in zip(_in_worktree(project), _in_worktree(root), strict=True))
+    return [pair for pair in pairs if pair[0].part == MCP]
+
+
 def everywhere(project: Path) -> list[Target]:
     roots = project, *git.linked_worktrees(project)
     return [*(target for root in roots for target in _in_worktree(root)), _desktop(project)]
