@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from jevwatch import atomic
 from jevwatch.assist.wiring import launchers, receipt, targets
