@@ -23,6 +23,7 @@ from jevwatch.scrub import scrub
 from jevwatch.store import queue
 from jevwatch.store.cache import StoredCache
 from jevwatch.store.db import Db, connect
+from jevwatch.store.labels import StoredCorrection
 from jevwatch.store.spend import StoredMeter
 
 TICK_SECONDS = 2.0
@@ -32,7 +33,7 @@ logger = structlog.get_logger()
 
 
 def new_worker(db: Db) -> Worker:
-    return Worker(db, partial(engine_for, cache=StoredCache(), meter=StoredMeter()))
+    return Worker(db, partial(engine_for, cache=StoredCache(), meter=StoredMeter(), correction=StoredCorrection()))
 
 
 def catch_up(db: Db, is_stopping: Callable[[], bool]) -> None:

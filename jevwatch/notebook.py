@@ -105,7 +105,9 @@ class Notebook:
             memory = memory._replace(id=make_id(memory.id))
         return memory
 
-    def add_typed(self, kind: str, text: str, origin: Origin = "add", *, replaces: str | None = None) -> Memory:
+    def add_typed(
+        self, kind: str, text: str, origin: Origin = "add", *, replaces: str | None = None, turn: str = ""
+    ) -> Memory:
         """A line in someone's own words, dated now."""
         from jevwatch.scrub import scrub
 
@@ -117,7 +119,7 @@ class Notebook:
                 f"The line has {len(text)} characters, and the limit is {LONGEST}. Shorten or split it."
             )
         now = clock.stamp()
-        return self.add(Memory(make_id(now + text), kind, text, now), origin, replaces=replaces)
+        return self.add(Memory(make_id(now + text), kind, text, now), origin, replaces=replaces, turn=turn)
 
     def mark(self, line_id: str, change: Callable[[Memory], Memory], what: str) -> Memory:
         """Change one line in place, and note `what` in its history."""

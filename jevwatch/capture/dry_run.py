@@ -15,6 +15,7 @@ from jevwatch.memory.project import Checkout
 from jevwatch.notebook import Notebook
 from jevwatch.store.cache import StoredCache
 from jevwatch.store.db import Db, scratch_copy
+from jevwatch.store.labels import StoredCorrection
 from jevwatch.store.spend import StoredMeter
 
 Drafts = dict[Path, tuple[Document, Document]]
@@ -37,7 +38,7 @@ class _DraftNotebook(Notebook):
 
 def _engine_for(settings: Mapping[str, Any]) -> Engine:
     """Answers that were paid for are kept, so that the real run does not buy them again."""
-    return engine_for(settings, StoredCache() if plan.services(settings) else None, StoredMeter())
+    return engine_for(settings, StoredCache() if plan.services(settings) else None, StoredMeter(), StoredCorrection())
 
 
 class DryRun:

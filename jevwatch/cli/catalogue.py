@@ -19,6 +19,13 @@ SECTIONS = {
         "mcp": ("mcp", "Serve the memory to an MCP client."),
     },
     "See and correct": {
+        "why": ("why", "Explain a line or a turn, or list the last turns."),
+        "review": ("review", "Go through the lines that wait for your word."),
+        "right": ("feedback", "Label a decision as right."),
+        "wrong": ("feedback", "Put a decision right, and label it."),
+        "missed": ("feedback", "Add a line that should have been saved."),
+        "restore": ("feedback", "Bring back a forgotten or vanished line."),
+        "fit": ("fit", "Adapt the local engine to your labels."),
         "guard": ("guard", "Try the guard, read its verdicts, let a call through."),
         "turns": ("turns", "Print the turns found in logs."),
         "decide": ("decide", "Show what would be done with given turns."),

@@ -12,6 +12,7 @@ from jevwatch.engine.choose import engine_for
 from jevwatch.engine.model import files
 from jevwatch.errors import EngineDownError, JevwatchError
 from jevwatch.memory.project import locate
+from jevwatch.store.labels import StoredCorrection
 from jevwatch.store.spend import StoredMeter
 
 
@@ -28,7 +29,7 @@ def decide(as_json: bool) -> None:
     config = user.load()
     settings = repository.tightened(config.settings, locate(Path.cwd(), config.projects).keeper)
     files.ensure(settings["model_dir"])
-    engine, is_clean = engine_for(settings, None, StoredMeter()), True
+    engine, is_clean = engine_for(settings, None, StoredMeter(), StoredCorrection()), True
     for number, raw in enumerate(sys.stdin.buffer, 1):
         if not raw.strip():
             continue

@@ -1,8 +1,9 @@
 """Build the engine that the user's settings name. Nothing else turns a remote one on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from jevwatch.engine.correction import Corrected
 from jevwatch.engine.local.engine import LocalEngine
 from jevwatch.engine.protocol import Cache, Engine, Meter
 from jevwatch.engine.remote import plan
@@ -13,9 +14,11 @@ from jevwatch.engine.remote.second_opinion import SecondOpinion
 from jevwatch.engine.remote.writer import Rewritten
 
 
-def engine_for(settings: Mapping[str, Any], cache: Cache | None, meter: Meter) -> Engine:
+def engine_for(
+    settings: Mapping[str, Any], cache: Cache | None, meter: Meter, correction: Callable[[], bytes | None] | None = None
+) -> Engine:
     local = LocalEngine(cache)
-    engine: Engine = local
+    engine: Engine = Corrected(local, correction) if correction else local
     for job, name, service in plan.services(settings):
         paid = Metered(service, settings, cache, meter)
         if job == "writer":

@@ -36,3 +36,22 @@ def count(db: Db, project: Path) -> int:
     return int(
         db.execute("SELECT count(*) FROM inbox WHERE project = ? AND state = 'open'", (str(project),)).fetchone()[0]
     )
+
+
+def reopen(db: Db, item: Item) -> None:
+    """The user asked for it, so it waits again even if its words were reviewed before."""
+    db.execute(f"REPLACE INTO inbox ({_COLUMNS}) VALUES ({', '.join('?' * len(item))})", item)
+
+
+def is_waiting(db: Db, item: Item) -> bool:
+    return bool(db.execute("SELECT 1 FROM inbox WHERE seq = ? AND state = 'open'", (item.seq,)).fetchone())
+
+
+def close(db: Db, item: Item, *, is_accepted: bool) -> None:
+    db.execute("UPDATE inbox SET state = ? WHERE seq = ?", ("accepted" if is_accepted else "rejected", item.seq))
+
+
+def state_of(db: Db, project: Path, text: str) -> str | None:
+    """open, accepted or rejected."""
+    row = db.execute("SELECT state FROM inbox WHERE project = ? AND text = ?", (str(project), text)).fetchone()
+    return str(row[0]) if row else None

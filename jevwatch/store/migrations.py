@@ -40,6 +40,11 @@ MIGRATIONS = (
     CREATE TABLE spend (
         day TEXT PRIMARY KEY, calls INTEGER NOT NULL, tokens_in INTEGER NOT NULL, tokens_out INTEGER NOT NULL,
         usd REAL NOT NULL, refused INTEGER NOT NULL);
+    CREATE TABLE labels (
+        project TEXT, turn TEXT, text TEXT, kind TEXT NOT NULL, command TEXT NOT NULL, ts TEXT NOT NULL,
+        user TEXT NOT NULL, assistant TEXT NOT NULL, previous TEXT NOT NULL, context TEXT NOT NULL,
+        PRIMARY KEY (project, turn, text));
+    CREATE TABLE correction (id INTEGER PRIMARY KEY CHECK (id = 1), value BLOB NOT NULL);
     CREATE TABLE cache (key TEXT PRIMARY KEY, value BLOB NOT NULL, ts TEXT NOT NULL);
     """,
 )

@@ -24,6 +24,7 @@ def delete(db: Db, project: Path) -> None:
     with transaction(db):
         db.execute("DELETE FROM holds WHERE scope IN (SELECT root FROM turns WHERE project = ?)", (str(project),))
         db.execute("DELETE FROM cache")  # Its keys are hashes, which do not tell whose an entry is.
+        db.execute("DELETE FROM correction WHERE EXISTS (SELECT 1 FROM labels WHERE project = ?)", (str(project),))
         for (table,) in db.execute(_TABLES).fetchall():
             db.execute(f"DELETE FROM {table} WHERE project = ?", (str(project),))
 
