@@ -37,6 +37,10 @@ def wording(text: str) -> str:
     return " ".join(re.sub("[`'\"‘’“”]", "", text.casefold()).split()).rstrip(".!;, ")
 
 
+def slug(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.lower()))[:30].rstrip("-")
+
+
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
 

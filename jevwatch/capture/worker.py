@@ -57,7 +57,8 @@ class Worker:
         turns = list(takewhile(lambda turn: turn.root == root, due))
         try:
             notebook = self._notebook_for(self._db, Checkout(project, Path(root), config.projects[project]))
-            self._work(turns, notebook, engine, config.settings, is_interrupted)
+            # A change of config ends the batch, so that nothing more goes to an engine that was just switched off.
+            self._work(turns, notebook, engine, config.settings, lambda: is_interrupted() or user.load() != config)
         except EngineDownError as error:
             logger.warning("the queue waits", reason=scrub(str(error)))
             queue.hold_everything(self._db, scrub(str(error)), error.retry_after)

@@ -40,6 +40,7 @@ SECTIONS = {
         "resume": ("pause", "End the pause."),
         "retry": ("status", "Make waiting and failed turns due now."),
         "config": ("config", "Show and change settings."),
+        "key": ("key", "Store the API key of a remote engine."),
         "completion": ("completion", "Print a shell's completion script."),
         "purge": ("removal", "Delete all that is stored about a project."),
         "uninstall": ("removal", "Remove everything but the memory files."),

@@ -4,9 +4,12 @@ import json
 
 import click
 
+from jevwatch.cli import consent
 from jevwatch.cli.common import json_option, say, say_json
 from jevwatch.config import user
-from jevwatch.config.settings import SETTINGS, setting
+from jevwatch.config.settings import SETTINGS, is_about_engines, setting
+from jevwatch.store import queue
+from jevwatch.store.db import connect
 
 
 @click.group(epilog="Example: jevwatch config set guard.mode block")
@@ -23,6 +26,10 @@ def set_value(key: str, value: str) -> None:
     """Change one setting."""
     user.set_value(key.lower(), value)
     say(f"{key.lower()} = {json.dumps(user.load().settings[key.lower()])}")
+    if is_about_engines(key.lower()):
+        queue.release_everything(connect())
+    if key.lower() in ("engine", "writer"):
+        consent.tell_what_is_sent()
 
 
 @config.command(epilog="Example: jevwatch config get engine")

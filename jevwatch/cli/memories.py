@@ -4,7 +4,8 @@ import click
 
 from jevwatch.cli.common import KIND, confirm_in_person, here, json_option, say, say_json, shown
 from jevwatch.errors import JevwatchError
-from jevwatch.text import has_hidden_text
+from jevwatch.store.lines import topics_of
+from jevwatch.text import has_hidden_text, slug
 
 _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 
@@ -12,11 +13,17 @@ _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @click.command("list", epilog="Example: jevwatch list --kind constraint")
 @click.option("--all", "everything", is_flag=True, help="Include superseded and retired lines.")
 @click.option("--kind", type=KIND, help="Only lines of this kind.")
+@click.option("--topic", help="Only lines with this topic, which the llm and agent engines give.")
 @json_option
-def list_lines(everything: bool, kind: str | None, as_json: bool) -> None:
+def list_lines(everything: bool, kind: str | None, topic: str | None, as_json: bool) -> None:
     """List the project's lines, oldest first."""
     notebook = here()
     memories = [m for m in notebook.memories() if (everything or m.live) and kind in (None, m.kind)]
+    topics = topics_of(notebook.db, notebook.project)
+    if topic is not None:
+        memories = [m for m in memories if topics.get(m.id) == slug(topic)]
+        if not memories:
+            say(f"The topics in use: {', '.join(sorted(set(topics.values()))) or 'none'}.", err=True)
     if as_json:
         say_json(
             {
@@ -28,6 +35,7 @@ def list_lines(everything: bool, kind: str | None, as_json: bool) -> None:
                 "always": m.always,
                 "stale": bool(m.stale),
                 "by": m.by or None,
+                "topic": topics.get(m.id),
             }
             for m in memories
         )

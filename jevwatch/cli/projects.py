@@ -6,6 +6,7 @@ import click
 
 from jevwatch import opt_in, presence
 from jevwatch.assist import wiring
+from jevwatch.cli import consent
 from jevwatch.cli.common import say
 from jevwatch.config import user
 from jevwatch.errors import JevwatchError
@@ -32,6 +33,7 @@ def enable(folder: Path, no_hooks: bool, private: bool, tools: tuple[str, ...]) 
     if no_hooks and tools != wiring.DEFAULT_TOOLS:
         raise click.UsageError("--no-hooks wires no client, so it cannot go with --tool.")
     report = enable_and_wire(folder, () if no_hooks else tools, private=private)
+    consent.offer_agent()
     if not presence.is_running():
         say("Start the daemon with `jevwatch service install`, or in the foreground with `jevwatch run`.")
     _fail_on(report, "The project is enabled all the same. Put this right and run `jevwatch enable` again.")

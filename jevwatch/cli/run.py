@@ -5,13 +5,14 @@ import click
 from jevwatch import clock, daemon, logging, presence
 from jevwatch.capture.dry_run import DryRun
 from jevwatch.capture.upkeep import Upkeep
-from jevwatch.cli import progress
+from jevwatch.cli import consent, progress
 from jevwatch.cli.common import say
 from jevwatch.config import user
 from jevwatch.engine.model import files
+from jevwatch.engine.remote import plan
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.line import render
-from jevwatch.store.db import Db, connect
+from jevwatch.store.db import Db, connect, scratch_copy
 
 _NO_PROJECT = "No project is enabled, so there is nothing to read. Run `jevwatch enable` in a project."
 
@@ -21,7 +22,8 @@ _NO_PROJECT = "No project is enabled, so there is nothing to read. Run `jevwatch
 @click.option("--since", metavar="WHEN", help="Replay only this far back: 12h, 30d, 2w or a date.")
 @click.option("--once", is_flag=True, help="Exit when nothing more can be done now.")
 @click.option("--dry-run", is_flag=True, help="Print the lines that would be written, change nothing, and exit.")
-def run(replay: bool, since: str | None, once: bool, dry_run: bool) -> None:
+@click.option("-y", "--yes", is_flag=True, help="Replay through a remote engine without asking about the cost.")
+def run(replay: bool, since: str | None, once: bool, dry_run: bool, yes: bool) -> None:
     """Run the daemon in the foreground. It takes every turn sent since `enable`, also while it was down.
 
     A replay can be interrupted and resumes where it stopped. If a daemon is running, the replay is handed to it.
@@ -32,6 +34,10 @@ def run(replay: bool, since: str | None, once: bool, dry_run: bool) -> None:
         if once or dry_run or back_to is not None:
             raise JevwatchError(_NO_PROJECT)
         say(f"{_NO_PROJECT} Waiting for one.", err=True)
+    if back_to is not None and plan.services(user.load().settings):
+        # Counted in a copy of the queue: a running daemon would start on the real one at once.
+        progress.read_history(copy := scratch_copy(), back_to)
+        consent.confirm_cost(copy, yes=yes)
     if dry_run:
         preview(back_to)
     elif back_to is not None and presence.is_running():

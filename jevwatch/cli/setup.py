@@ -7,7 +7,7 @@ import click
 from jevwatch import clock, presence
 from jevwatch.assist.wiring import DEFAULT_TOOLS
 from jevwatch.capture.dry_run import DryRun
-from jevwatch.cli import progress, projects, run, service
+from jevwatch.cli import consent, progress, projects, run, service
 from jevwatch.cli.common import at_terminal, enabled_here, say
 from jevwatch.config import user
 from jevwatch.engine.model import files
@@ -35,6 +35,8 @@ def setup(
     """
     back_to = clock.when(since) if since else ""
     report = projects.enable_and_wire(Path.cwd(), () if no_hooks else DEFAULT_TOOLS, private=private)
+    if not yes:
+        consent.offer_agent()
     _get_model()
     has_daemon = (not no_service and _start_service(context)) or presence.is_running()
     project = enabled_here().project
@@ -74,7 +76,7 @@ def _preview(project: Path, back_to: str) -> int:
     dry = DryRun()
     if not (waiting := progress.read_history(dry.db, back_to, project)):
         say("There are no past turns to replay.")
-    elif user.load().settings["engine"] == "local" and files.is_ready():
+    elif not consent.tell_cost(dry.db) and files.is_ready():
         say(f"Trying {'them' if waiting <= TURNS_PREVIEWED else f'about {TURNS_PREVIEWED} of them'}...", err=True)
         enough = queue.counts(dry.db)["decided"] + TURNS_PREVIEWED
         while queue.counts(dry.db)["decided"] < enough and dry.worker.step():

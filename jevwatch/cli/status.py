@@ -7,7 +7,7 @@ from jevwatch.cli.common import here, json_option, say, say_json
 from jevwatch.config import user
 from jevwatch.errors import NotNowError
 from jevwatch.notebook import Notebook
-from jevwatch.store import inbox, logs, queue
+from jevwatch.store import inbox, logs, queue, spend
 from jevwatch.store.db import connect
 from jevwatch.store.lines import Record
 
@@ -30,6 +30,7 @@ def status(as_json: bool) -> None:
     is_running, turns = presence.is_running(), queue.counts(db)
     stuck, problems, vanished = health.stoppages(notebook, everywhere=True), logs.problems(db), _vanished(notebook)
     progress, to_review = queue.last_progress(db, notebook.project), inbox.count(db, notebook.project)
+    spent, caps = spend.today(db), {name: config.settings[f"cap.{name}"] for name in ("calls", "usd")}
     if as_json:
         project = {
             "root": str(notebook.project),
@@ -43,6 +44,7 @@ def status(as_json: bool) -> None:
             [
                 report
                 | {
+                    "spend": spent._asdict() | {"caps": caps},
                     "project": project,
                     "projects": list(map(str, config.projects)),
                     "problems": [problem._asdict() for problem in problems],
@@ -52,6 +54,8 @@ def status(as_json: bool) -> None:
         return
     say(f"Daemon   {'running' if is_running else 'not running: use `jevwatch service install` or `jevwatch run`'}")
     say(f"Engine   {config.settings['engine']}")
+    if spent.calls or config.settings["engine"] != "local" or config.settings["writer"] != "none":
+        say(f"Today    {spent} (caps: {caps['calls']:g} calls, ${caps['usd']:g})")
     say("Turns    " + ", ".join(f"{count} {state}" for state, count in turns.items()))
     say(
         f"Project  {notebook.project} "

@@ -47,6 +47,12 @@ def load() -> Config:
     return _parsed(_text())
 
 
+def is_set(key: str) -> bool:
+    """Whether the file names the setting, even at its default."""
+    load()
+    return key in flattened(tomllib.loads(_text()))
+
+
 @lru_cache(maxsize=1)
 def _parsed(text: str) -> Config:
     try:

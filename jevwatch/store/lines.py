@@ -44,6 +44,10 @@ def of_project(db: Db, project: Path) -> dict[str, Record]:
     return {row[1]: Record(*row) for row in rows}
 
 
+def topics_of(db: Db, project: Path) -> dict[str, str]:
+    return dict(db.execute("SELECT id, topic FROM lines WHERE project = ? AND topic != ''", (str(project),)))
+
+
 def in_state(db: Db, project: Path, state: State) -> list[Record]:
     rows = db.execute("SELECT * FROM lines WHERE project = ? AND state = ? ORDER BY saved_at", (str(project), state))
     return [Record(*row) for row in rows]

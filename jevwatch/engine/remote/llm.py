@@ -13,7 +13,7 @@ from jevwatch.engine.remote import prompts, vetting
 from jevwatch.engine.remote.excerpt import LONGEST_TEXT, excerpt, line_text, shortlist, shrinking
 from jevwatch.engine.remote.metered import Metered
 from jevwatch.engine.remote.service import BadAnswerError, Json, RefusedError
-from jevwatch.text import wording
+from jevwatch.text import slug, wording
 
 _SURENESS = {"restates": 0.9, "reverses": 0.9, "may-reverse": LIKELY}
 _LINES_A_TURN_IN_A_BATCH = 10
@@ -41,7 +41,7 @@ def _finding(given: Json, turn: Texts, lines: Mapping[str, str]) -> Finding:
     if not given["text"] or (given["relation"] != "new" and given["line"] not in lines):
         raise BadAnswerError("The engine's answer has an empty line, or names a line that it was not shown.")
     flags = float(given["always"]), float(given["personal"]), 0, float(given["planted"])
-    fact = Fact(given["kind"], given["text"], given["p"], given["source"], *flags, topic=vetting.topic(given["topic"]))
+    fact = Fact(given["kind"], given["text"], given["p"], given["source"], *flags, topic=slug(given["topic"]))
     return Finding(vetting.traced(fact, turn), given["relation"], lines.get(given["line"], ""))
 
 

@@ -51,7 +51,3 @@ def traced(fact: Fact, turn: Texts) -> Fact:
         source=max(source, fact.source, key=_LEAST_TRUSTED_LAST.index),
         p=min(fact.p, UNFOUNDED) if 2 * len(invented) > len(own) else fact.p,
     )
-
-
-def topic(name: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", name.lower()))[:30].rstrip("-")

@@ -12,6 +12,7 @@ from jevwatch.engine.remote import prompts, vetting
 from jevwatch.engine.remote.excerpt import excerpt
 from jevwatch.engine.remote.metered import Metered
 from jevwatch.engine.remote.service import BadAnswerError, Json, RefusedError
+from jevwatch.text import slug
 
 
 def _read(request: Json, answer: Any) -> list[Json]:
@@ -51,7 +52,7 @@ class Rewritten:
 
 def _reworded(draft: Fact, line: Json, turn: Texts) -> Fact:
     text = line["text"]
-    fact = replace(draft, text=text, topic=vetting.topic(line["topic"]), fragment=line_traits(text).fragment)
+    fact = replace(draft, text=text, topic=slug(line["topic"]), fragment=line_traits(text).fragment)
     fact = vetting.checked(vetting.traced(fact, turn))
     # A rewording that strays from its source would cost the fact its standing, so the draft is kept instead.
     has_strayed = fact.p < draft.p or (fact.source == "reply" and draft.source != "reply")
