@@ -145,6 +145,12 @@ class Notebook:
         )
         return memory
 
+    def erase(self, line_id: str, what: str) -> None:
+        """Take a line out of the file. Its record is ended first, so that it is never reported as lost."""
+        lines.set_state(self.db, self.project, line_id, "dead")
+        self._edit(lambda document: document.remove(line_id))
+        self._note(line_id, what)
+
     def trust(self, line_id: str) -> Memory:
         """Vouch for a line as it is now worded."""
         memory = self.find(line_id)

@@ -12,6 +12,7 @@ from jevwatch.engine.model import backbone, files
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.project import Checkout
 from jevwatch.notebook import Notebook
+from jevwatch.personal import Personal
 from jevwatch.store import lines
 from jevwatch.store.cache import StoredCache
 from jevwatch.store.db import connect
@@ -29,7 +30,8 @@ class Library:
 
     def shelf(self, notebook: Notebook) -> Shelf:
         others = neighbours(notebook)
-        version = notebook.document(), others, lines.revision(notebook.db, notebook.project)
+        books = notebook, Personal(notebook.db)
+        version = others, [(book.document(), lines.revision(book.db, book.project)) for book in books]
         with self._lock:
             known, shelf = self._shelves.pop(notebook.checkout.keeper, (None, None))
             if not shelf or known != version:

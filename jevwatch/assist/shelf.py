@@ -1,6 +1,6 @@
 """The live lines that one checkout's agent may be given, indexed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +11,11 @@ from jevwatch.errors import NotNowError
 from jevwatch.memory.document import Document
 from jevwatch.memory.line import Memory
 from jevwatch.notebook import Notebook
+from jevwatch.personal import Personal
 from jevwatch.scrub import scrub
 from jevwatch.store import lines
-from jevwatch.store.lines import VOUCHED_FOR
+from jevwatch.store.lines import VOUCHED_FOR, Record
+from jevwatch.text import wording
 
 _MOST_HOPS = 50
 
@@ -26,6 +28,7 @@ def safe_id(line_id: str) -> str:
 class Line(NamedTuple):
     memory: Memory
     is_vouched_for: bool
+    is_personal: bool = False
 
     @property
     def objection(self) -> str | None:
@@ -63,17 +66,14 @@ class Shelf:
             if (memory.id in fresh and memory.id not in memories) or memory.by in fresh:
                 memories[memory.id] = memory
 
-        def is_vouched_for(memory: Memory) -> bool:
-            record = records.get(memory.id)
-            return record is not None and record.origin in VOUCHED_FOR and record.text == memory.text
-
         live = {
-            memory.id: Line(memory, is_vouched_for(memory))
+            memory.id: Line(memory, _is_vouched_for(memory, records))
             for memory in memories.values()
             if memory.live and memory.text
         }
+        live |= _personal(Personal(notebook.db), live.values())
         self.lines = list(live.values())
-        """Oldest first."""
+        """Oldest first, the project's and then the personal ones."""
         self.rules = [row for row, line in enumerate(self.lines) if line.memory.kind == "constraint"]
         """Rows of `lines`, and of the index."""
         # A prompt that names a superseded choice should get its replacement, so the old words lead to the new line.
@@ -88,6 +88,25 @@ class Shelf:
         self.index: Index = Index(
             [text[: gate.LONGEST_SERVED] for text in texts], store, earlier.index if earlier else None
         )
+
+
+def _is_vouched_for(memory: Memory, records: Mapping[str, Record]) -> bool:
+    record = records.get(memory.id)
+    return record is not None and record.origin in VOUCHED_FOR and record.text == memory.text
+
+
+def _personal(own: Personal, shared: Iterable[Line]) -> dict[str, Line]:
+    """All but those that the project's file has too, marked the same."""
+
+    def gist(memory: Memory) -> object:
+        return wording(memory.text), memory.kind, memory.always
+
+    said, records = {gist(line.memory) for line in shared}, own.records()
+    return {
+        memory.id: Line(memory, _is_vouched_for(memory, records), is_personal=True)
+        for memory in own.memories()
+        if memory.live and memory.text and gist(memory) not in said
+    }
 
 
 def _heir(memory: Memory, memories: Mapping[str, Memory]) -> str:

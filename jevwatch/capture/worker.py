@@ -10,6 +10,7 @@ from typing import Any
 import structlog
 
 from jevwatch import atomic
+from jevwatch.assist import echo
 from jevwatch.capture.existing import known_at
 from jevwatch.config import repository, user
 from jevwatch.engine import policy
@@ -100,6 +101,7 @@ class Worker:
             return Verdict.from_bytes(turn.verdict)
         began, existing = time.perf_counter(), _existing(notebook, turn)
         verdict = policy.decide(engine.judge(_texts(turn), existing), existing, settings)
+        verdict = echo.screened(verdict, self._db)
         queue.record_verdict(self._db, turn, verdict.to_bytes(), 1000 * (time.perf_counter() - began))
         return verdict
 

@@ -15,6 +15,7 @@ SECTIONS = {
         "forget": ("memories", "Retire a line."),
         "always": ("memories", "Give a line to the agent at every start."),
         "trust": ("memories", "Vouch for a line that the gate withholds."),
+        "move": ("move", "Move a line to your personal memory."),
         "audit": ("audit", "Find stale lines, or planted ones."),
         "mcp": ("mcp", "Serve the memory to an MCP client."),
     },

@@ -38,9 +38,9 @@ def say_json(rows: Iterable[object]) -> None:
     sys.stdout.flush()
 
 
-def shown(memory: Memory) -> str:
+def shown(memory: Memory, *, is_personal: bool = False) -> str:
     marks = [memory.always and "always on", memory.stale and "stale?", memory.by and f"replaced by {memory.by}"]
-    notes = ", ".join(mark for mark in marks if mark)
+    notes = ", ".join(mark for mark in (is_personal and "personal", *marks) if mark)
     return f"{memory.id}  [{memory.kind}] {memory.text}" + (f"  ({notes})" if notes else "")
 
 

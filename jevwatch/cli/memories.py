@@ -4,6 +4,7 @@ import click
 
 from jevwatch.cli.common import KIND, confirm_in_person, here, json_option, say, say_json, shown
 from jevwatch.errors import JevwatchError
+from jevwatch.personal import Personal, holder
 from jevwatch.store.lines import topics_of
 from jevwatch.text import has_hidden_text, slug
 
@@ -14,11 +15,13 @@ _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @click.option("--all", "everything", is_flag=True, help="Include superseded and retired lines.")
 @click.option("--kind", type=KIND, help="Only lines of this kind.")
 @click.option("--topic", help="Only lines with this topic, which the llm and agent engines give.")
+@click.option("--personal", "only_personal", is_flag=True, help="Only your personal lines.")
 @json_option
-def list_lines(everything: bool, kind: str | None, topic: str | None, as_json: bool) -> None:
-    """List the project's lines, oldest first."""
-    notebook = here()
-    memories = [m for m in notebook.memories() if (everything or m.live) and kind in (None, m.kind)]
+def list_lines(everything: bool, kind: str | None, topic: str | None, only_personal: bool, as_json: bool) -> None:
+    """List the project's lines, oldest first, and then your personal ones."""
+    own = Personal((notebook := here()).db)
+    shared, personal = [] if only_personal else notebook.memories(), own.memories()
+    memories = [m for m in (*shared, *personal) if (everything or m.live) and kind in (None, m.kind)]
     topics = topics_of(notebook.db, notebook.project)
     if topic is not None:
         memories = [m for m in memories if topics.get(m.id) == slug(topic)]
@@ -36,11 +39,15 @@ def list_lines(everything: bool, kind: str | None, topic: str | None, as_json: b
                 "stale": bool(m.stale),
                 "by": m.by or None,
                 "topic": topics.get(m.id),
+                "personal": m in personal,
             }
             for m in memories
         )
     else:
-        say("\n".join(map(shown, memories)) or f"No such lines in {notebook.checkout.memory_file}.")
+        path = (own if only_personal else notebook).checkout.memory_file
+        say("\n".join(shown(m, is_personal=m in personal) for m in memories) or f"No such lines in {path}.")
+    if trouble := own.trouble():
+        say(trouble, err=True)
     if line := notebook.document().conflict_at:
         say(f"{notebook.checkout.memory_file} has a merge conflict marker on line {line}.", err=True)
 
@@ -49,14 +56,15 @@ def list_lines(everything: bool, kind: str | None, topic: str | None, as_json: b
 @click.argument("kind", type=KIND, metavar="KIND")
 @click.argument("text", nargs=-1, required=True)
 @click.option("--always", "is_always", is_flag=True, help="Give it to the agent at every start.")
-def add(kind: str, text: tuple[str, ...], is_always: bool) -> None:
+@click.option("--personal", "is_personal", is_flag=True, help="Keep it in your private file, for all your projects.")
+def add(kind: str, text: tuple[str, ...], is_always: bool, is_personal: bool) -> None:
     """Add a line by hand, with secrets scrubbed.
 
     KIND is decision, constraint, preference, bug, architecture, todo or dead-end.
     """
-    notebook = here()
+    notebook = Personal(here().db) if is_personal else here()
     memory = notebook.add_typed(kind, " ".join(text))
-    say(shown(notebook.set_always(memory.id, True) if is_always else memory))
+    say(shown(notebook.set_always(memory.id, True) if is_always else memory, is_personal=is_personal))
 
 
 @click.command(epilog="Example: jevwatch forget k9d4sw")
@@ -67,12 +75,12 @@ def forget(ids: tuple[str, ...]) -> None:
     Forgetting a constraint needs a terminal.
     """
     notebook = here()
-    memories = [notebook.find(line_id) for line_id in ids]
-    for memory in memories:
+    found = [holder(notebook, line_id) for line_id in ids]
+    for _, memory in found:
         if memory.live and memory.kind == "constraint":
             confirm_in_person(f"{shown(memory)}\nStop enforcing this rule?", "Forgetting a rule")
-    for memory in memories:
-        say(shown(notebook.forget(memory.id)))
+    for book, memory in found:
+        say(shown(book.forget(memory.id), is_personal=book is not notebook))
 
 
 @click.command(epilog="Example: jevwatch always p0x5dw")
@@ -81,10 +89,10 @@ def forget(ids: tuple[str, ...]) -> None:
 def always(ids: tuple[str, ...], off: bool) -> None:
     """Give lines to the agent at every start and after compaction."""
     notebook = here()
-    for memory in [notebook.find(line_id) for line_id in ids]:
+    for book, memory in [holder(notebook, line_id) for line_id in ids]:
         if not memory.live:
             raise JevwatchError(f"The line {memory.id} is no longer live.")
-        say(shown(notebook.set_always(memory.id, not off)))
+        say(shown(book.set_always(memory.id, not off), is_personal=book is not notebook))
 
 
 @click.command(epilog="Example: jevwatch trust p0x5dw")
@@ -95,10 +103,10 @@ def trust(ids: tuple[str, ...]) -> None:
     It needs a terminal, and ends when the line's text is edited.
     """
     notebook = here()
-    for memory in [notebook.find(line_id) for line_id in ids]:
+    for book, memory in [holder(notebook, line_id) for line_id in ids]:
         if has_hidden_text(memory.text):
             raise JevwatchError(
                 f"The line {memory.id} holds hidden text, so it is never served. Retype it in the file."
             )
         confirm_in_person(f"{shown(memory)}\nGive this line to your agents as it stands?", "Trusting a line")
-        say(f"Trusted {notebook.trust(memory.id).id}.")
+        say(f"Trusted {book.trust(memory.id).id}.")

@@ -20,10 +20,19 @@ def search(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     recalled = recall.gated(recall.search(Library().shelf(here()), well_formed(" ".join(query)), limit), limit)
     if as_json:
         say_json(
-            {"id": line.memory.id, "kind": line.memory.kind, "text": line.memory.text, "p": round(p, 3)}
+            {
+                "id": line.memory.id,
+                "kind": line.memory.kind,
+                "text": line.memory.text,
+                "p": round(p, 3),
+                "personal": line.is_personal,
+            }
             for line, p in recalled.served
         )
     else:
-        say("\n".join(shown(line.memory) for line, _ in recalled.served) or "No line matches.")
+        say(
+            "\n".join(shown(line.memory, is_personal=line.is_personal) for line, _ in recalled.served)
+            or "No line matches."
+        )
     for line, reason in recalled.withheld:
         say(f"{line.id} is withheld: {reason}. `jevwatch list` shows it.", err=True)

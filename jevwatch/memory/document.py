@@ -92,6 +92,11 @@ class Document:
         row = self._by_id[memory.id]
         row.raw, row.memory = render(memory) + _ending(row.raw), memory
 
+    def remove(self, memory_id: str) -> None:
+        if row := self._by_id.pop(memory_id, None):
+            self._rows.remove(row)
+            row.memory = None
+
     def to_bytes(self) -> bytes:
         """With repeated ids folded."""
         for row in self._renamed:

@@ -84,7 +84,7 @@ def test_a_later_audit_clears_the_mark(changed):
     assert not marked(changed)
     changed.cli("audit")
     assert len(marked(changed)) == sum(map(bool, LINES.values()))
-    write(changed, BEFORE)
+    write(changed, {f"back/{name}": text for name, text in BEFORE.items()})
     changed.cli("audit")
     assert "stale" not in changed.file.read_text()
 

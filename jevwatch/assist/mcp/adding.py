@@ -1,6 +1,7 @@
 """A line that an agent offers goes through the same judges and policy as one found in a turn."""
 
 from jevwatch import clock
+from jevwatch.assist import echo
 from jevwatch.config import repository, user
 from jevwatch.engine import policy
 from jevwatch.engine.local import language
@@ -49,7 +50,7 @@ def offer(notebook: Notebook, engine: LocalEngine, kind: str, text: str) -> tupl
     notebook.check_writable()
     known, settings = _known(notebook), repository.tightened(user.load().settings, checkout.keeper)
     fact = engine.compared(_fact(kind, text), known)
-    (ruling,) = policy.decide(Judgement(fact.p, [fact], "local"), known, settings).rulings
+    (ruling,) = echo.screened(policy.decide(Judgement(fact.p, [fact], "local"), known, settings), notebook.db).rulings
     if ruling.action == "save":
         return ruling, notebook.add_typed(kind, text, "agent", replaces=ruling.replaces)
     if ruling.action == "review":
