@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from jevwatch.store import events, history, lines
+from jevwatch.store import decisions, events, history, lines
 from jevwatch.store.db import Db
 from jevwatch.store.events import Event
 from jevwatch.text import one_line, shortened
@@ -17,7 +17,7 @@ class Entry(NamedTuple):
     what: str
     """One of KINDS."""
     id: str
-    """Of a turn or a line, for `why`."""
+    """Of a turn or a line, for `why`; or the code of a guarded call."""
     outcome: str
     text: str
 
@@ -27,7 +27,7 @@ def latest(db: Db, project: Path, kinds: list[str], since: str, most: int) -> li
     entries = [_of_event(db, project, event) for event in reversed(history.events(db, project, kinds, since, most))]
     if "turn" in kinds:
         entries += [
-            Entry(turn.ts, "turn", turn.id, turn.outcome, turn.error or turn.user or "(its text has expired)")
+            Entry(turn.ts, "turn", decisions.short_id(db, turn.id), turn.outcome, turn.error or turn.user)
             for turn in reversed(history.turns(db, project, since, most))
         ]
     entries = sorted(entries, key=lambda entry: entry.ts)[-most:]
@@ -42,5 +42,5 @@ def _of_event(db: Db, project: Path, event: Event) -> Entry:
     elif event.what == "recall":
         outcome, text = f"{len(detail['served'])} served", detail["prompt"]
     else:
-        outcome, text = detail.get("verdict", ""), detail.get("call", "")
+        outcome, text = detail["verdict"], detail["call"]
     return Entry(event.ts, event.what, event.subject, outcome, text)

@@ -16,7 +16,7 @@ from jevwatch.store import purge as stored
 from jevwatch.store.db import Db
 
 # By name, since JEVWATCH_HOME may be a folder that holds other things too.
-_OURS = "config.toml state.db state.db-* daemon.lock daemon.sock daemon.log* told stalled".split()
+_OURS = "config.toml jev.key llm.key state.db state.db-* agent.lock daemon.lock daemon.sock daemon.log* told stalled"
 _OUR_FOLDERS = {"locks": "?" * 16, "wiring": "?" * 16, "bin": "jevwatch-*"}
 
 
@@ -58,7 +58,7 @@ def uninstall() -> Iterator[str]:
 
 def _clear(folder: Path) -> list[str]:
     """Delete what is ours, and the folder if that empties it. Names what is left."""
-    for pattern in (*_OURS, *(f"{name}/{inner}" for name, inner in _OUR_FOLDERS.items())):
+    for pattern in (*_OURS.split(), *(f"{name}/{inner}" for name, inner in _OUR_FOLDERS.items())):
         for path in folder.glob(pattern):
             path.unlink()
     for emptied in (*(folder / name for name in _OUR_FOLDERS), folder):

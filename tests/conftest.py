@@ -30,6 +30,7 @@ def scratch_home(tmp_path_factory, monkeypatch, model_cache):
     for name in list(os.environ):
         if name.startswith(("XDG_", "GIT_", "JEVWATCH_", "CODEX_", "CLAUDE_", "TYPESAFE_", "OPENAI_", "ANTHROPIC_")):
             monkeypatch.delenv(name)
+    monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS", raising=False)  # It leads to the real user's systemd.
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("JEVWATCH_HOME", str(home / "jevwatch"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(model_cache))

@@ -4,6 +4,7 @@ import click
 
 from jevwatch import activity, clock
 from jevwatch.cli.common import here, json_option, say, say_json
+from jevwatch.store import spend
 from jevwatch.store.stats import Latency, gather
 
 _since_option = click.option("--since", metavar="WHEN", help="Only this far back: 12h, 30d, 2w or a date.")
@@ -11,10 +12,6 @@ _since_option = click.option("--since", metavar="WHEN", help="Only this far back
 
 def _listed(counts: dict[str, int]) -> str:
     return ", ".join(f"{count} {name}" for name, count in counts.items()) or "none"
-
-
-def _short(subject: str) -> str:
-    return subject.rpartition(":")[2][:8]
 
 
 def _timed(latency: Latency) -> str:
@@ -26,11 +23,13 @@ def _timed(latency: Latency) -> str:
 @_since_option
 @json_option
 def stats(everywhere: bool, since: str | None, as_json: bool) -> None:
-    """Count the project's turns, saves and recalls, and show how long they took."""
+    """Count the project's turns, saves, recalls and guard verdicts, with timings and spend."""
     notebook = here()
-    found = gather(notebook.db, None if everywhere else notebook.project, clock.when(since) if since else "")
+    start = clock.when(since) if since else ""
+    found, spent = gather(notebook.db, None if everywhere else notebook.project, start), spend.total(notebook.db, start)
     if as_json:
-        say_json([{key: v._asdict() if isinstance(v, Latency) else v for key, v in found._asdict().items()}])
+        timings = {"decide_ms": found.decide_ms._asdict(), "recall_ms": found.recall_ms._asdict()}
+        say_json([found._asdict() | timings | {"spend": spent._asdict()}])
         return
     rows = {
         "Project": "all" if everywhere else notebook.project,
@@ -40,8 +39,10 @@ def stats(everywhere: bool, since: str | None, as_json: bool) -> None:
         "Lines": _listed(found.kinds),
         "Review": f"{found.to_review} waiting",
         "Recall": f"{found.prompts_served} of {found.prompts} prompt(s) were given lines",
+        "Guard": _listed(found.guard),
         "To decide": _timed(found.decide_ms),
         "To recall": _timed(found.recall_ms),
+        "Spend": f"{spent}, in all projects" if spent.calls else "none",
     }
     say("\n".join(f"{title:<11}{value}" for title, value in rows.items()))
 
@@ -62,5 +63,5 @@ def log(most: int, only: tuple[str, ...], since: str | None, as_json: bool) -> N
     if as_json:
         say_json(entry._asdict() for entry in entries)
         return
-    rows = (f"{clock.local(e.ts)}  {e.what:<6} {_short(e.id):<8}  {e.outcome:<10} {e.text}" for e in entries)
+    rows = (f"{clock.local(e.ts)}  {e.what:<6} {e.id:<8}  {e.outcome:<10} {e.text}" for e in entries)
     say("\n".join(rows) or f"Nothing is recorded for {notebook.project}.")

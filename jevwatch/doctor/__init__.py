@@ -17,6 +17,7 @@ _LINKS: dict[str, Callable[[Notebook], Findings]] = {
     "logs": reading.logs,
     "formats": reading.formats,
     "model": deciding.model,
+    "engine": deciding.engine,
     "progress": deciding.progress,
     "project": project.saving,
     "hooks": project.hooks,

@@ -1,10 +1,14 @@
 """Check that turns can be decided, and are."""
 
+from contextlib import nullcontext
+
 from jevwatch import clock, presence
 from jevwatch.config import user
 from jevwatch.doctor.finding import Finding, Findings
 from jevwatch.engine.model import files
+from jevwatch.engine.remote import plan
 from jevwatch.notebook import Notebook
+from jevwatch.service import launch, manager
 from jevwatch.store import queue
 
 
@@ -26,6 +30,23 @@ def model(_: Notebook) -> Findings:
         yield Finding("fail", f"It does not run: {error}", fix)
     else:
         yield Finding("ok", f"{files.backbone_dir()} loads and runs.")
+
+
+def engine(_: Notebook) -> Findings:
+    """No call is made. A key that a service turns down holds the queue, and shows among the project's findings."""
+    settings, ours = user.load().settings, manager()
+    if not plan.services(settings):
+        yield Finding("ok", "Turns are decided on this machine, with no key.")
+        return
+    is_served = ours.serves_this_home()
+    with launch.seen_with(ours.installed_environment()) if is_served else nullcontext():
+        obstacles, names = plan.obstacles(settings), [use.service.name for use in plan.services(settings)]
+    fix = "Or go back to `jevwatch config set engine local`, with `writer` at none."
+    if is_served:
+        fix = "The service gets no key from your shell, and the rest only at `jevwatch service install`."
+    yield from (Finding("fail", obstacle, fix) for obstacle in obstacles)
+    if not obstacles:
+        yield Finding("ok", f"Nothing is missing for {' and '.join(names)}.")
 
 
 def progress(notebook: Notebook) -> Findings:

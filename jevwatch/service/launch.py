@@ -3,14 +3,16 @@
 import os
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
+from jevwatch.config.settings import is_url
 from jevwatch.errors import JevwatchError
 from jevwatch.text import well_formed
 
-# Folders only. Keys and proxy addresses stay out: a unit is no place for a secret.
-_CARRIED = (
+# Keys and proxy addresses stay out: a unit is no place for a secret.
+_FOLDERS = (
     "JEVWATCH_HOME",
     "XDG_STATE_HOME",
     "XDG_CONFIG_HOME",
@@ -19,6 +21,8 @@ _CARRIED = (
     "CODEX_HOME",
     "CLAUDE_CONFIG_DIR",
 )
+# Without these, text meant for a gateway or a local server would go to the API's maker.
+_ADDRESSES = ("TYPESAFE_BASE_URL", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL")
 _PROGRAMS = ("claude", "codex", "node", "git")
 
 
@@ -28,8 +32,26 @@ def command() -> list[str]:
 
 
 def environment() -> dict[str, str]:
-    folders = {name: str(Path(value).expanduser().absolute()) for name in _CARRIED if (value := os.environ.get(name))}
-    return {name: _text(value) for name, value in {"PATH": _path(), **folders}.items()}
+    folders = {name: str(Path(value).expanduser().absolute()) for name in _FOLDERS if (value := os.environ.get(name))}
+    addresses = {
+        name: value if is_url(value) else "not-carried"  # It may hold a password. No request goes to this one.
+        for name in _ADDRESSES
+        if (value := os.environ.get(name, "").strip())
+    }
+    return {name: _text(value) for name, value in {"PATH": _path(), **folders, **addresses}.items()}
+
+
+@contextmanager
+def seen_with(carried: Mapping[str, str]) -> Iterator[None]:
+    """Look at things as a service with that environment would."""
+    own = dict(os.environ)
+    try:
+        os.environ.clear()
+        os.environ.update({"HOME": own.get("HOME", ""), **carried})
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(own)
 
 
 def is_this_home(carried: Mapping[str, str]) -> bool:

@@ -4,6 +4,7 @@ import shlex
 import subprocess
 from abc import ABC, abstractmethod
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
 from jevwatch import atomic, home
 from jevwatch.errors import JevwatchError
@@ -51,7 +52,10 @@ class Manager(ABC):
         return self.path.exists()
 
     def serves_this_home(self) -> bool:
-        return self.is_installed() and launch.is_this_home(self.installed_environment())
+        try:
+            return self.is_installed() and launch.is_this_home(self.installed_environment())
+        except (ValueError, ExpatError) as error:
+            raise JevwatchError(f"{self.path} cannot be read ({error}). Run `jevwatch service install`.") from None
 
     def install(self) -> None:
         """Safe to repeat. It restarts the daemon, which is how an upgrade takes effect."""

@@ -29,6 +29,8 @@ class Stats(NamedTuple):
     """Prompts that reached the recall hook. Like all events, they are kept for `keep_days`."""
     prompts_served: int
     """Those that were given at least one line."""
+    guard: dict[str, int]
+    """Verdicts on the calls that came near a rule."""
     decide_ms: Latency
     recall_ms: Latency
 
@@ -61,6 +63,7 @@ def gather(db: Db, project: Path | None = None, since: str = "") -> Stats:
         to_review=tally("state", "inbox").get("open", 0),
         prompts=len(recalls),
         prompts_served=sum(bool(served) for _, served in recalls),
+        guard=tally("json_extract(CAST(detail AS TEXT), '$.verdict')", "events", "what = 'guard'"),
         decide_ms=_latency([ms for (ms,) in rows("ms", "turns", "AND ms IS NOT NULL")]),
         recall_ms=_latency([ms for ms, _ in recalls if ms is not None]),
     )
