@@ -1,5 +1,7 @@
 """run."""
 
+import os
+
 import click
 
 from jevwatch import clock, daemon, logging, presence
@@ -48,7 +50,13 @@ def run(replay: bool, since: str | None, once: bool, dry_run: bool, yes: bool) -
             db = connect()
             if back_to is not None:
                 progress.read_history(db, back_to)
-            _once(db) if once else daemon.serve()
+            _once(db) if once else _serve()
+
+
+def _serve() -> None:
+    daemon.serve()
+    # Python's own shutdown aborts the process if a background thread is inside the model just then.
+    os._exit(0)
 
 
 def _once(db: Db) -> None:
