@@ -20,6 +20,7 @@ SECTIONS = {
         "mcp": ("mcp", "Serve the memory to an MCP client."),
     },
     "See and correct": {
+        "ui": ("ui", "Open the live dashboard."),
         "why": ("why", "Explain a line or a turn, or list the last turns."),
         "review": ("review", "Go through the lines that wait for your word."),
         "right": ("feedback", "Label a decision as right."),

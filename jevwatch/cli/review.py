@@ -2,6 +2,7 @@
 
 import click
 
+from jevwatch import clock
 from jevwatch.cli.asking import carry_out, say_rows
 from jevwatch.cli.common import at_terminal, here, json_option, say, say_json
 from jevwatch.correct import review as reviewing
@@ -30,7 +31,7 @@ def review(as_json: bool) -> None:
         say_json(map(_as_json, drafts))
         return
     for number, draft in enumerate(drafts, 1):
-        say(f"\n{number} of {len(drafts)}, {telling.local_time(draft.item.ts)}")
+        say(f"\n{number} of {len(drafts)}, {clock.local(draft.item.ts)}")
         draft = reviewing.drafted(notebook, draft.item)  # An earlier answer may have ended the line it stands against.
         _show(draft)
         if at_terminal() and not _ask(notebook, draft):

@@ -2,6 +2,7 @@
 
 import click
 
+from jevwatch import clock
 from jevwatch.cli.asking import say_rows
 from jevwatch.cli.common import here, json_option, say, say_json
 from jevwatch.correct import subject, telling, turns
@@ -34,7 +35,7 @@ def _list(notebook: Notebook, limit: int, as_json: bool) -> None:
         say_json(turn._asdict() for turn in found)
         return
     for turn in found:
-        say(f"{turn.short_id}  {turn.tool}, {telling.local_time(turn.ts)}")
+        say(f"{turn.short_id}  {turn.tool}, {clock.local(turn.ts)}")
         say_rows([*([("  You", turn.user)] if turn.user else []), *(("", sentence) for sentence in turn.outcome)])
     say(
         "\n`jevwatch why TURN` shows a turn's scores."

@@ -1,8 +1,8 @@
 """Put the report of `why` into words, as rows of a heading and its text."""
 
 from collections.abc import Iterator
-from datetime import datetime
 
+from jevwatch import clock
 from jevwatch.correct.why import Report
 from jevwatch.store.labels import NONE
 from jevwatch.text import one_line, shortened
@@ -30,10 +30,10 @@ _SOURCES = {"user": "your message", "previous": "the agent's proposal", "reply":
 _TRAITS = {"p": "lasting", "always": "always-on", "personal": "personal", "fragment": "fragment", "planted": "planted"}
 
 
-def local_time(ts: str, pattern: str = "%Y-%m-%d %H:%M") -> str:
+def _said_at(ts: str) -> str:
     """A time typed into the file by hand may be anything, and is shown as it is."""
     try:
-        return datetime.fromisoformat(ts).astimezone().strftime(pattern)
+        return clock.local(ts)
     except (ValueError, OverflowError):
         return ts
 
@@ -48,7 +48,7 @@ def rows(report: Report, *, in_full: bool = False) -> Rows:
     for label in report["labels"]:
         should = "should not be saved" if label["kind"] == NONE else f"should be saved as [{label['kind']}]"
         about = f'"{shortened(label["text"], 60)}"' if label["text"] else "the turn"
-        yield "Label", f"{local_time(label['ts'])}  {label['command']}: {about} {should}"
+        yield "Label", f"{clock.local(label['ts'])}  {label['command']}: {about} {should}"
 
 
 def _line(line: Report) -> Rows:
@@ -57,16 +57,16 @@ def _line(line: Report) -> Rows:
     yield "State", ", ".join(filter(None, [*marks, line["stale"] and "may be out of date"]))
     if line["withheld"]:
         yield "Withheld", f"Agents are not given it: {line['withheld']}."
-    yield "From", _ORIGINS.get(line["origin"], line["origin"]) + (line["ts"] and f", {local_time(line['ts'])}")
+    yield "From", _ORIGINS.get(line["origin"], line["origin"]) + (line["ts"] and f", {_said_at(line['ts'])}")
     if line["saved_as"]:
         yield "Edited", f"It was saved as: {line['saved_as']}"
     for number, event in enumerate(line["history"]):
         links = [f"{word} {event[key]}" for key, word in (("replaces", "in place of"), ("by", "by")) if event.get(key)]
-        yield "" if number else "History", " ".join([f"{local_time(event['ts'])} ", event["happened"], *links])
+        yield "" if number else "History", " ".join([f"{clock.local(event['ts'])} ", event["happened"], *links])
 
 
 def _turn(turn: Report, in_full: bool) -> Rows:
-    yield "Turn", f"{turn['short_id']}  {turn['tool']}, {local_time(turn['ts'])}"
+    yield "Turn", f"{turn['short_id']}  {turn['tool']}, {clock.local(turn['ts'])}"
     used = {ruling["fact"]["source"] for ruling in turn["verdict"]["rulings"]} if turn["verdict"] else set()
     for heading, key in (("Before", "previous"), ("Picked", "context"), ("You", "user"), ("Agent", "assistant")):
         if turn[key] and (key != "previous" or in_full or key in used):

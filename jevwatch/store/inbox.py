@@ -28,8 +28,8 @@ def add(db: Db, item: Item) -> None:
 
 
 def waiting(db: Db, project: Path) -> list[Item]:
-    rows = db.execute(f"SELECT {_COLUMNS} FROM inbox WHERE project = ? AND state = 'open' ORDER BY ts", (str(project),))
-    return [Item(*row) for row in rows]
+    query = f"SELECT {_COLUMNS} FROM inbox WHERE project = ? AND state = 'open' ORDER BY ts, seq"
+    return [Item(*row) for row in db.execute(query, (str(project),))]
 
 
 def count(db: Db, project: Path) -> int:
