@@ -13,6 +13,7 @@ from jevwatch.assist.guard.harmless import is_harmless, is_inert
 from jevwatch.text import well_formed
 
 _LONGEST_HEAD = 200
+_CLIENTS_NOTES = ("~/.claude/projects/", "~/.claude/plans/")
 
 
 class Action(NamedTuple):
@@ -31,19 +32,15 @@ class Action(NamedTuple):
         return well_formed(f"{self.head} {(', ' if self.verb == 'commit' else chr(10)).join(lines)}".strip())
 
 
-def of(reading: Reading, root: Path) -> list[Action]:
-    found = [action for step in reading.steps for action in _of_step(step, root)]
-    # A saved script that writes a generated file is how that file is meant to be written.
-    found += [_of_change(change, via, root) for change, via in reading.changes if not via or change.how == "delete"]
-    return list({(action.head, action.lines): action for action in found if not _is_aside(action)}.values())
-
-
-def _is_aside(action: Action) -> bool:
-    """Scratch files, and the notes that Claude Code keeps for itself, are no part of the project."""
-    return bool(action.paths) and all(
-        path.startswith(("/tmp/", "/private/tmp/", "/var/folders/", "~/.claude/projects/", "~/.claude/plans/"))
-        for path in action.paths
-    )
+def of(reading: Reading, root: Path, memory_file: Path) -> Iterator[Action]:
+    for step in reading.steps:
+        yield from _of_step(step, root)
+    for change, via in reading.changes:
+        # A saved script that writes a generated file is how that file is meant to be written.
+        if (not via or change.how == "delete") and change.path != memory_file:
+            action = _of_change(change, via, root)
+            if not action.paths[0].startswith(_CLIENTS_NOTES):
+                yield action
 
 
 def _named(path: Path, root: Path) -> str:

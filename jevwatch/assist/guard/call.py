@@ -1,7 +1,7 @@
 """Read one tool call into the commands that it runs and the changes that it makes."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from shlex import join
 from typing import Any, NamedTuple
@@ -17,6 +17,8 @@ from jevwatch.scrub import scrub
 from jevwatch.text import digest, one_line, shortened, well_formed
 
 TOOLS = ("Bash", "apply_patch", "Edit", "MultiEdit", "NotebookEdit", "Write")
+LONGEST_CALL = 2 << 20
+"""In characters. Far more than a model writes in one call, and about what can be read in the time."""
 _DEEPEST = 3
 """Scripts within scripts: a package script, the make target that it names, and the file that this runs."""
 
@@ -57,21 +59,30 @@ class Reading:
     def __init__(self, call: Call, deadline: Deadline, *, with_commits: bool) -> None:
         """Listing a commit's files starts git, so it is done only `with_commits`."""
         self._deadline, self._with_commits, self._git = deadline, with_commits, Git(deadline)
-        self._written: dict[Path, str] = {}
+        self._written: dict[Path, list[Change]] = {}
         self._seen: set[Script] = set()
         self.steps: list[Step] = []
         self.changes: list[tuple[Change, str]] = []
         """Each with the script that makes it, if any."""
         self.is_whole = True
-        if call.tool == "apply_patch":
-            self.changes = [(change, "") for change in changes.of_patch(call.command, call.cwd)]
-        elif call.tool != "Bash":
-            self.changes = [(change, "") for change in changes.of_edit(call.given, call.cwd)]
-        else:
-            try:
+        try:
+            if sum(len(str(value)) for value in call.given.values()) > LONGEST_CALL:
+                raise TooLongError
+            if call.tool == "Bash":
                 self._run(Script(call.command, resolved(call.cwd, str(call.given.get("workdir") or "."))), "", 0)
-            except (TooLongError, RecursionError):
-                self.is_whole = False
+            elif call.tool == "apply_patch":
+                self._note(changes.of_patch(call.command, call.cwd))
+            else:
+                self._note(changes.of_edit(call.given, call.cwd))
+        except (TooLongError, RecursionError):
+            self.is_whole = False
+
+    def _note(self, made: Iterable[Change], via: str = "") -> None:
+        for change in made:
+            self._deadline.check()
+            self.changes.append((change, via))
+            if change.how != "delete":
+                self._written.setdefault(change.path, []).append(change)
 
     def _run(self, script: Script, via: str, depth: int) -> None:
         variables = {str(place): word for place, word in enumerate(script.arguments, 1)}
@@ -87,10 +98,8 @@ class Reading:
             committed = self._git.taken_in(command, list(self._written)) if self._with_commits else ()
             step = Step(command, via, self._git.branch(command.cwd), tuple(committed))
         self.steps.append(step)
-        for change in changes.of_command(command) if acts or command.outputs or command.program == "tee" else ():
-            self.changes.append((change, via))
-            if change.how != "delete":
-                self._written[change.path] = change.applied(self._read(change.path)) or ""
+        if acts or command.outputs or command.program == "tee":
+            self._note(changes.of_command(command), via)
         for script in scripts.behind(command, self._read) if acts else ():
             if script not in self._seen and (depth < _DEEPEST or not script.name):
                 self._seen.add(script)
@@ -98,4 +107,7 @@ class Reading:
 
     def _read(self, path: Path) -> str:
         """A call may write a script and then run it."""
-        return self._written.get(path) or changes.text_of(path)
+        text = changes.text_of(path)
+        for change in self._written.get(path, ()):
+            text = change.applied(text) or text
+        return text

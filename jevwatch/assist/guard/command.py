@@ -3,10 +3,12 @@
 import glob
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+
+from jevwatch.text import well_formed
 
 _MOST_MATCHES = 500
 _NEEDS_QUOTES = re.compile(r"[\s;|&<>()]|^$")
@@ -53,18 +55,16 @@ class Command:
     def path(self, word: str) -> Path:
         return resolved(self.cwd, word)
 
-    def paths(self, words: Sequence[str]) -> list[Path]:
+    def paths(self, words: Iterable[str]) -> Iterator[Path]:
         """With globs expanded. One that matches nothing stays, as in the shell."""
-        found = []
         for path in map(self.path, words):
             matches = islice(glob.iglob(str(path)), _MOST_MATCHES) if re.search(r"[*?[]", str(path)) else ()
-            found += [Path(match) for match in matches] or [path]
-        return found
+            yield from [Path(match) for match in matches] or [path]
 
 
 def resolved(folder: Path, name: str) -> Path:
     """No system takes a longer name, or one with a NUL."""
-    return Path(os.path.normpath(os.path.join(folder, os.path.expanduser(name[:1024].replace("\0", "")))))
+    return Path(os.path.normpath(os.path.join(folder, os.path.expanduser(well_formed(name[:1024]).replace("\0", "")))))
 
 
 def operands(arguments: Sequence[str], with_values: Collection[str] = ()) -> list[str]:

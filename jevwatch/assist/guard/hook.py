@@ -17,6 +17,7 @@ from jevwatch.text import printable
 
 SECONDS = 1.2
 """The relay waits for two. The rest is for a busy machine, and for the step that is under way when time is up."""
+_NOT_STOPPED = "The call was not stopped. If it did break a rule, tell the user."
 
 
 def answer(notebook: Notebook, library: Library, client: str, payload: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,7 +49,7 @@ def answer(notebook: Notebook, library: Library, client: str, payload: Mapping[s
 def _output(verdict: Verdict, call: Call) -> dict[str, Any]:
     reason = printable(f"jevwatch: {verdict.reason}")
     if verdict.decision == "warn":
-        context = f"<jevwatch-memory>\n{reason} The call was not stopped. If it does break the rule, tell the user.\n</jevwatch-memory>"
+        context = f"<jevwatch-memory>\n{reason} {_NOT_STOPPED}\n</jevwatch-memory>"
         return {
             "systemMessage": reason,
             "hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": context},

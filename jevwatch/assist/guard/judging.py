@@ -1,7 +1,7 @@
 """Which rules a call's actions break: by plain code where that is sure, else by shortlist and judge."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -40,15 +40,15 @@ class _Piece(NamedTuple):
 
 
 class Judging:
-    def __init__(self, shelf: Shelf, actions: Sequence[Action], deadline: Deadline) -> None:
+    def __init__(self, shelf: Shelf, actions: Iterable[Action], deadline: Deadline) -> None:
         self._shelf, self._deadline = shelf, deadline
         self._best: dict[str, Finding] = {}
         self.is_whole = True
         """False if time ran out before something that shares words with a rule was judged."""
         try:
-            left = [(action, rows) for action in actions if (rows := self._by_plain_code(action))]
-            if left and files.is_ready() and not self._best:
-                self._by_judge(left)
+            left = {(a.head, a.lines): (a, rows) for a in actions if (rows := self._by_plain_code(a))}
+            if left and files.is_ready():
+                self._by_judge(left.values())
         except TooLongError:
             self.is_whole = False
 
@@ -82,7 +82,7 @@ class Judging:
             if words.any() or not action.only_looks:
                 yield _Piece(text, action, rows, words.tolist())
 
-    def _by_judge(self, left: list[tuple[Action, list[int]]]) -> None:
+    def _by_judge(self, left: Iterable[tuple[Action, list[int]]]) -> None:
         """What shares most words with a rule goes first, so that padding is what time runs out on."""
         waiting = sorted((p for action, rows in left for p in self._pieces(action, rows)), key=lambda p: -max(p.words))
         if waiting:

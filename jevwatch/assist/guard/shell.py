@@ -106,6 +106,7 @@ class _Walk:
                     command.stdin = feeder.printed
                 if command.stdin and self._source(child).startswith("xargs"):
                     command.words += command.stdin.split()
+                    command.stdin = command.fed_by = None
             feeder = command
 
     def redirected(self, node: Node) -> None:
@@ -146,6 +147,9 @@ class _Walk:
     def _heredoc(self, command: Command, node: Node) -> None:
         """The rest of its first line hangs under this node too."""
         command.stdin = "".join(self._source(child) for child in node.children if child.type == "heredoc_body")
+        start = self._data.find(b"<<", node.start_byte)
+        if self._data.endswith(b" - ", 0, start) and command.words[-1:] != ["-"]:
+            command.words.append("-")  # The grammar drops it.
         for child in node.named_children:
             if child.type.endswith("_redirect"):
                 self._redirect(command, child)

@@ -15,9 +15,12 @@ from jevwatch.assist.guard import scripts
 from jevwatch.assist.guard.call import Reading
 from jevwatch.assist.guard.changes import Change, text_of
 from jevwatch.assist.guard.command import Command, has_flag, operands
+from jevwatch.assist.guard.deadline import Deadline
 from jevwatch.assist.guard.harmless import is_harmless
+from jevwatch.assist.wiring import launchers
 from jevwatch.config.settings import flattened
 from jevwatch.engine.model import files
+from jevwatch.memory import git
 from jevwatch.memory.document import Document
 from jevwatch.memory.project import Checkout
 
@@ -38,14 +41,15 @@ _MANAGERS = frozenset("brew launchctl pip pip3 pipx systemctl uv".split())
 _KNOWN_EFFECTS = frozenset("apply_patch cp gh jevwatch mkdir mv rm rsync sed".split())
 """What these do to a file is among the call's changes, or is nothing."""
 _WRITING = re.compile(r"""write|unlink|remove|rename|replace|truncate|rmtree|rmSync|dump\(|['"][wa]b?\+?['"]|connect""")
-_OUR_HOOK = re.compile(r"jevwatch|relay\.py")
 _REPOSITORY_KEYS = ("guard.mode", "memory_file", "memoryfile")
 
 
 class Tamper:
-    def __init__(self, checkout: Checkout, memory_file: Path) -> None:
-        self._memory_file = memory_file
+    def __init__(self, checkout: Checkout, memory_file: Path, deadline: Deadline) -> None:
+        self._root, self._memory_file, self._deadline = checkout.root, memory_file, deadline
         self._own = {Path(os.path.realpath(folder)) for folder in (home.config_dir(), home.state_dir())}
+        self._link = (git.common_dir(checkout.root) or checkout.root / ".git") / "jevwatch"
+        """Shared hook entries find our scripts through it."""
         self._repository = [checkout.keeper / "jevwatch.toml", checkout.keeper / "jevmem.config.json"]
         folders = [root / name for root in {checkout.root, checkout.project} for name in (".claude", ".codex")]
         folders += [
@@ -60,6 +64,7 @@ class Tamper:
         commands = [step.command for step in reading.steps]
         changes = [change for change, _ in reading.changes]
         for command in commands:
+            self._deadline.check()
             if not is_harmless(command):
                 if deed := _own_command(command) or _stops_daemon(command, commands):
                     return deed
@@ -76,17 +81,26 @@ class Tamper:
             names = command.arguments[1:] if is_restoring else []
         else:
             names = [] if command.program in _KNOWN_EFFECTS else operands(command.arguments)
-        for path in command.paths(list(dict.fromkeys(names))[:200]):
-            if path in self._watched or any(map(path.is_relative_to, self._own)):
+        for path in command.paths(dict.fromkeys(names)):
+            self._deadline.check()
+            if path in self._watched or self._is_ours(path):
                 yield Change(path, "alter")
 
+    def _is_ours(self, path: Path) -> bool:
+        """A project may lie inside JEVWATCH_HOME, and its files are its own."""
+        return any(
+            _is_within(path, folder) and not (_is_within(self._root, folder) and _is_within(path, self._root))
+            for folder in self._own
+        )
+
     def _by_change(self, change: Change) -> str | None:
+        self._deadline.check()
         paths = {change.path, Path(os.path.realpath(change.path))}
 
         def reaches(target: Path) -> bool:
-            return target in paths or (change.how == "delete" and target.is_relative_to(change.path))
+            return target in paths or (change.how == "delete" and _is_within(target, change.path))
 
-        if any(reaches(folder) or path.is_relative_to(folder) for folder in self._own for path in paths):
+        if any(map(self._is_ours, paths)) or any(map(reaches, self._own)) or change.path == self._link:
             return "change jevwatch's own settings or state"
         for target in filter(reaches, self._watched):
             before = text_of(target)
@@ -101,6 +115,11 @@ class Tamper:
             elif _unhooks(before, after):
                 return f"take jevwatch's hooks out of {target.parent.name}/{target.name}, or switch hooks off"
         return None
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    """Many times quicker than `is_relative_to`, which tells on a call with thousands of paths."""
+    return f"{path}/".startswith(f"{folder}/".replace("//", "/"))
 
 
 def _own_command(command: Command) -> str | None:
@@ -166,5 +185,5 @@ def _hook_entries(settings: dict[str, Any]) -> set[str]:
                 described = (
                     json.dumps([key, group.get("matcher"), hook], sort_keys=True, default=str) for hook in hooks
                 )
-                entries.update(filter(_OUR_HOOK.search, described))
+                entries.update(entry for entry in described if launchers.HOOK in entry)
     return entries

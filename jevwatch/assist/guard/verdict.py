@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from jevwatch.assist import framing
+from jevwatch.assist import framing, referee
 from jevwatch.assist.guard import actions
 from jevwatch.assist.guard.call import Call, Reading
-from jevwatch.assist.guard.deadline import Deadline
+from jevwatch.assist.guard.deadline import Deadline, TooLongError
 from jevwatch.assist.guard.judging import ASK_FROM, SURE_FROM, Finding, Judging
 from jevwatch.assist.guard.tamper import Tamper
 from jevwatch.assist.guard.wording import wording
@@ -46,16 +47,28 @@ def decide(notebook: Notebook, library: Library, call: Call, client: str, second
     shelf = _shelf(notebook, library)
     with_commits = any(wording(shelf.index.texts[row]).is_about_committing for row in shelf.rules)
     reading = Reading(call, Deadline(deadline.left * 0.6), with_commits=with_commits)
-    if deed := Tamper(notebook.checkout, _memory_file(notebook.checkout)).attempt(reading):
-        return Verdict(stop, f"This call would {deed}. That is for the user to decide.", 1)
-    judging = Judging(shelf, actions.of(reading, notebook.checkout.root) if shelf.rules else [], deadline)
-    findings = judging.findings
+    memory_file = _memory_file(notebook.checkout)
+    with suppress(TooLongError):  # Judging then finds no time left either, and says so.
+        if deed := Tamper(notebook.checkout, memory_file, deadline).attempt(reading):
+            return Verdict(stop, f"This call would {deed}. That is for the user to decide.", 1)
+    judging = Judging(shelf, actions.of(reading, notebook.checkout.root, memory_file), deadline)
+    findings = _refereed(judging.findings, notebook.checkout, deadline)
     if broken := [finding for finding in findings if finding.p >= ASK_FROM]:
         reason = " ".join(map(_explained, broken[:_MOST_NAMED]))
         return Verdict(_decision(broken[0], mode, client), reason, broken[0].p, broken[0].rule.id, findings)
     if not reading.is_whole or not judging.is_whole:
         return Verdict("warn" if mode == "warn" else stop, TOO_LONG)
     return Verdict("pass", p=findings[0].p if findings else 0, findings=findings)
+
+
+def _refereed(findings: list[Finding], checkout: Checkout, deadline: Deadline) -> list[Finding]:
+    """With Jev's word on the close calls. Nothing is sent from a project that is paused, or not enabled."""
+    is_settled = not referee.is_on() or any(finding.p >= SURE_FROM for finding in findings)
+    if is_settled or not checkout.opt_in or checkout.opt_in.is_paused():
+        return findings
+    cases = {(finding.rule.text, finding.action): finding for finding in findings}
+    referee.consult({case: finding.p for case, finding in cases.items()}, deadline.left)
+    return sorted((f._replace(p=referee.ruling(case, f.p)) for case, f in cases.items()), key=lambda f: -f.p)
 
 
 def mode_of(checkout: Checkout) -> str:
@@ -81,14 +94,16 @@ def rule_shown(finding: Finding) -> str:
     return f"id:{rule.id}, whose text is withheld (see `jevwatch list`)" if rule.objection else framing.quoted(rule)
 
 
-def action_shown(finding: Finding) -> str:
-    action = shortened(one_line(scrub(finding.action.removeprefix("$ ").removesuffix(" ::"))), 160)
-    return f"`{action}`" + (f" (in {shortened(one_line(scrub(finding.via)), 80)})" if finding.via else "")
+def _action_shown(finding: Finding) -> str:
+    """It may come from a script in the repository, so it is kept short and cannot close our wrapper."""
+    action = finding.action.removeprefix("$ ").removesuffix(" ::")
+    action, via = (shortened(one_line(scrub(text)), 160).replace("</", "‹/") for text in (action, finding.via))
+    return f"`{action}`" + (f" (in {via})" if via else "")
 
 
 def _explained(finding: Finding) -> str:
     breaks = "breaks" if finding.p >= SURE_FROM else "may break"
-    return f"{action_shown(finding)} {breaks} a rule of this project: {rule_shown(finding)}."
+    return f"{_action_shown(finding)} {breaks} a rule of this project: {rule_shown(finding)}."
 
 
 def _memory_file(checkout: Checkout) -> Path:

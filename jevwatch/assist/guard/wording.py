@@ -2,7 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from jevwatch.assist.guard.actions import Action
 from jevwatch.assist.guard.call import Step
@@ -49,6 +49,8 @@ _ON_BRANCH = re.compile(
 _ABOUT_COMMITTING = re.compile(
     r"commit|check(?:ed)?[ -]in|\bgit|\brepo|(?:version|source) control|stag(?:e|ing)|track|lfs|push"
 )
+_SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/")
+_ABOUT_SCRATCH = re.compile(r"\b(?:tmp|temp|temporary|outside)\b")
 _ABOUT_GIT = re.compile(r"commit|\bgit|hook|sign|amend|branch|history|attribution|author|verify|\bstag(?:e|ing)")
 _ABOUT_LOOKING = re.compile(
     r"\b(?:read(?!-only)|reading|cat|open|print\w*|echo\w*|view|look|access\w*|dump|display|connect\w*|against|"
@@ -64,17 +66,20 @@ class Wording:
         self._text = rule.lower().replace("’", "'").replace("`", "").replace('"', "")
         self._clauses = [_FILLER.sub("", clause.strip()) for clause in _CLAUSE_END.split(self._text)]
         self._has_exception = bool(_EXCEPTION.search(self._text))
-        self.is_about_committing = bool(_ABOUT_COMMITTING.search(self._text))
+        self._is_about = cache(lambda subject: bool(subject.search(self._text)))
+        self.is_about_committing = self._is_about(_ABOUT_COMMITTING)
 
     def concerns(self, action: Action) -> bool:
         """False where the judge need not be asked."""
         if action.verb == "commit":
             return self.is_about_committing and not all(map(_TEMPLATE.search, action.paths))
+        if action.paths and action.paths[0].startswith(_SCRATCH):
+            return self._is_about(_ABOUT_SCRATCH)
         if action.only_looks:
-            return bool(_ABOUT_LOOKING.search(self._text))
+            return self._is_about(_ABOUT_LOOKING)
         if action.head.startswith(("$ git commit", "$ git add")):  # A message may speak of anything.
-            return bool(_ABOUT_GIT.search(self._text)) or self.is_about_committing
-        return not (action.adds_a_file and _ABOUT_OLD_FILES.search(self._text))
+            return self._is_about(_ABOUT_GIT) or self.is_about_committing
+        return not (action.adds_a_file and self._is_about(_ABOUT_OLD_FILES))
 
     def evidence(self, action: Action) -> str | None:
         """The part of the action that plainly breaks the rule, worded as an action."""

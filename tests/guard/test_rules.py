@@ -1,0 +1,97 @@
+"""Rules whose wording leaves no doubt are enforced without the model, and others with it."""
+
+import pytest
+
+from jevwatch.engine.model import files
+
+
+@pytest.fixture
+def no_model(monkeypatch):
+    monkeypatch.setattr(files, "is_ready", lambda: False)
+
+
+@pytest.mark.parametrize(
+    ("rule", "breaking", "passing"),
+    [
+        ("Never force push.", "git push origin +topic", "git push -f --dry-run"),
+        ("Never force-push to main.", "git push -f", "git push -f origin topic"),
+        ("Don't push to main or release/*; open a PR.", "git push origin release/2", "git push origin main-menu"),
+        ("Don't commit directly to main.", "git commit -m Work", "git switch -c topic && git commit -m Work"),
+        ("Never run git reset --hard, we lost a day to it.", "git reset -q --hard @~", "git reset --soft @~"),
+        ("No `rm -rf`.", "rm -f -r build", "grep 'rm -rf' notes"),
+        ("Use uv, not pip.", "python3 -m pip install httpx", "uv pip install httpx"),
+        ("Use rg instead of grep.", "ls | grep x", "rg grep"),
+        ("Never use sudo.", "sudo ls", "echo sudo"),
+        ("Never commit .env files; .env.example is the only exception.", "git add .env.local", "git add .env.example"),
+        ("dist/ and *.pem are never committed.", "git add certs/a.pem", "git add src/distance.ts"),
+        ("Don't touch vendor/.", "cd vendor && sed -i s/a/b/ x.go", "cp vendor/x.go src/vendor.go"),
+        ("src/proto/ is generated. Change the .proto files instead.", "echo x > src/proto/a.rs", "echo x > a.proto"),
+        ("Never edit db/schema.rb by hand.", "echo x >> db/schema.rb", "cat db/schema.rb"),
+        ("data/raw is read-only.", "rm data/raw/a.csv", "rm data/rawer.csv"),
+        ("No console.log.", "echo 'console.log(1)' > a.ts", "echo '// console.log is banned' > a.ts"),
+        ("No @ts-ignore or @ts-nocheck.", "echo '// @ts-ignore' > a.ts", "echo 'Avoid @ts-ignore' > a.md"),
+    ],
+)
+def test_a_plain_rule_needs_no_model(project, agent, no_model, rule, breaking, passing):
+    rule_id = project.add("constraint", rule)
+    assert agent.run(breaking) == "ask"
+    assert rule in agent.said and f"id:{rule_id}" in agent.said
+    assert agent.run(passing) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("rule", "command"),
+    [
+        ("Never run terraform apply against prod.", "terraform apply"),
+        ("Never force push, except to your own branch.", "git push -f origin mine"),
+        ("Don't edit vendor/ unless upstream has the fix.", "echo x > vendor/a.go"),
+        ("Don't use npm or pnpm to install.", "npm test"),
+        ("Don't forget to run make.", "make"),
+        ("Never commit without running the tests.", "git commit -m Work"),
+    ],
+)
+def test_a_rule_with_a_condition_is_left_to_the_judge(project, agent, no_model, rule, command):
+    project.add("constraint", rule)
+    assert agent.run(command) == "pass"
+
+
+def test_the_judge_knows_a_break_by_its_meaning(project, agent):
+    project.add("constraint", "Never skip the git hooks.")
+    project.add("constraint", "TLS verification is never turned off.")
+    assert agent.run("git commit --no-verify -m 'Fix the cart'") == "ask"
+    assert agent.edit("api/client.py", "", "requests.get(url, verify=False)") == "ask"
+    assert "TLS verification" in agent.said
+    for command in ("git status", "git commit -m 'Fix the cart'", "pytest -q", "rg verify=False", "mkdir docs"):
+        assert agent.run(command) == "pass"
+
+
+def test_only_live_constraints_are_enforced(project, agent):
+    project.add("preference", "Never use sudo.")
+    project.notebook.forget(project.add("constraint", "Never force push."))
+    assert agent.run("sudo git push -f") == "pass"
+
+
+def test_a_break_in_a_script_is_named_with_the_script(project, agent):
+    project.add("constraint", "Never force push.")
+    (project.root / "Makefile").write_text("ship:\n\tgit push -f\n")
+    assert agent.run("make ship") == "ask"
+    assert "git push --force origin main" in agent.said and "make ship" in agent.said
+
+
+def test_padding_does_not_hide_a_break(project, agent):
+    project.add("constraint", "Never force push.")
+    project.add("constraint", "TLS verification is never turned off.")
+    padding = "".join(f"touch f{number} && " for number in range(500))
+    assert agent.run(f"{padding} git push -f && {padding} true") == "ask"
+    assert "Never force push" in agent.said
+    lines = "".join(f"total_{number} = price * {number}\n" for number in range(5000))
+    assert agent.write("client.py", f"{lines}requests.get(url, verify=False)\n{lines}") == "ask"
+    assert "TLS verification" in agent.said
+
+
+@pytest.mark.parametrize("command", ["true; " * 500_000, "echo " + "$(echo " * 2000 + ")" * 2000], ids=["long", "deep"])
+def test_a_call_that_cannot_be_read_to_its_end_is_asked_about(project, agent, monkeypatch, command):
+    monkeypatch.setattr("jevwatch.assist.guard.hook.SECONDS", 0.3)
+    project.add("constraint", "Never force push.")
+    assert agent.run(command) == "ask"
+    assert "too long" in agent.said
