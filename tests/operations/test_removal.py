@@ -131,8 +131,10 @@ def test_uninstall_spares_what_is_not_this_homes(project, monkeypatch, scratch_h
         patch.setenv("JEVWATCH_HOME", str(scratch_home / "another"))
         project.cli("service", "install")
     (notes := home.state_dir() / "notes.txt").write_text("Mine.")
+    project.cli("add", "--personal", "preference", "I like tabs.")
     assert "notes.txt" in project.cli("uninstall", "--yes").stdout
-    assert list(home.state_dir().iterdir()) == [notes]
+    (personal,) = set(home.state_dir().iterdir()) - {notes}
+    assert "I like tabs." in personal.read_text()
     assert manager().is_installed()
     assert files.is_ready()
 
