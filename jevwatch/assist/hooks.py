@@ -35,13 +35,14 @@ def answer(db: Db, library: Library, client: str, raw: bytes) -> Output:
         return {}
     if not checkout.opt_in:
         return {}
-    notebook = Notebook(db, checkout)
+    notebook, session = Notebook(db, checkout), str(payload.get("session_id"))
     if event == "PreToolUse":
         return guard.answer(notebook, library, client, payload)
     if event == "SessionStart":
+        library.missed_start.discard(session)
         return _start(notebook, library)
     if event == "UserPromptSubmit" and isinstance(prompt := payload.get("prompt"), str):
-        return {} if prompt.startswith(_NOT_TYPED) else _prompt(notebook, library, well_formed(prompt))
+        return {} if prompt.startswith(_NOT_TYPED) else _prompt(notebook, library, well_formed(prompt), session)
     return {}
 
 
@@ -53,11 +54,14 @@ def _start(notebook: Notebook, library: Library) -> Output:
     return _output("SessionStart", recalled, news.at_start(notebook) + withheld)
 
 
-def _prompt(notebook: Notebook, library: Library, prompt: str) -> Output:
+def _prompt(notebook: Notebook, library: Library, prompt: str, session: str) -> Output:
     began, recalled, messages = time.perf_counter(), Recalled([], []), []
     with suppress(NotNowError):  # Said at the session's start, and by `status`.
         if files.is_ready():
             recalled = recall.for_prompt(library.shelf(notebook), prompt, EMBEDDING_SECONDS)
+        if session in library.missed_start:
+            library.missed_start.discard(session)
+            recalled = recall.with_always_on(library.shelf(notebook), recalled)
     with suppress(sqlite3.OperationalError):
         messages = news.since_last_prompt(notebook, [line.id for line, _ in recalled.withheld])
         is_paused = notebook.checkout.opt_in and notebook.checkout.opt_in.is_paused()
@@ -76,7 +80,7 @@ def _prompt(notebook: Notebook, library: Library, prompt: str) -> Output:
 def _output(event: str, recalled: Recalled, messages: list[str]) -> Output:
     output: Output = {}
     if recalled.served:
-        context = framing.context([found.line for found in recalled.served])
+        context = framing.context([found.line for found in recalled.served], recalled.left_out)
         output["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": context}
     if messages:
         output["systemMessage"] = printable(shortened(one_line("jevwatch: " + " ".join(messages)), 600))

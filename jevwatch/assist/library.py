@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -26,6 +27,8 @@ class Library:
     def __init__(self) -> None:
         self._store = StoredCache()
         self._lock = threading.Lock()
+        self.missed_start: set[str] = set()
+        """Sessions that found the daemon down, and so may lack the always-on lines."""
         self._shelves: dict[Path, tuple[object, Shelf]] = {}
 
     def shelf(self, notebook: Notebook) -> Shelf:
@@ -45,13 +48,14 @@ class Library:
         """As it was when its file could last be read."""
         return self._shelves.get(notebook.checkout.keeper, (None, None))[1]
 
-    def warm(self) -> None:
+    def warm(self, is_stopping: Callable[[], bool] = lambda: False) -> None:
         """Embed whatever the hooks have had no time for. Slow, so for a background thread."""
         if files.is_ready():
             backbone.shared()
             for _, shelf in list(self._shelves.values()):
                 recall.always_on(shelf)  # The gate remembers its verdicts, and a start needs them all at once.
-                shelf.index.fill()
+                while not shelf.index.is_full and not is_stopping():
+                    shelf.index.fill(0.1)
 
     def open_all(self) -> None:
         """So that the first prompt after a start is as quick as any other."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from jevwatch.assist import gate
 from jevwatch.assist.shelf import Line, Shelf
 from jevwatch.engine.index import QUERY, Index, embed
 from jevwatch.engine.model import calibration
@@ -14,6 +15,7 @@ MOST_SERVED = 5
 MOST_ALWAYS_ON = 40
 SERVE_FROM = 0.4
 CANDIDATES = 12
+CONSULT_SECONDS = 0.5
 _PIECE = 400
 
 
@@ -25,6 +27,7 @@ class Found(NamedTuple):
 class Recalled(NamedTuple):
     served: list[Found]
     withheld: list[tuple[Line, str]]
+    left_out: int = 0
 
 
 def _pieces(prompt: str) -> list[str]:
@@ -69,8 +72,15 @@ def gated(found: list[Found], most: int) -> Recalled:
     return recalled
 
 
+def _gated_for_a_hook(found: list[Found], most: int) -> Recalled:
+    """Only hooks consult Jev: a search may be of a project that is not enabled."""
+    gate.consult((each.line.memory.text for each in found[:most] if not each.line.is_vouched_for), CONSULT_SECONDS)
+    return gated(found, most)
+
+
 def for_prompt(shelf: Shelf, prompt: str, seconds: float = math.inf) -> Recalled:
-    return gated([found for found in ranked(shelf, prompt, seconds=seconds) if found.p >= SERVE_FROM], MOST_SERVED)
+    likely = [found for found in ranked(shelf, prompt, seconds=seconds) if found.p >= SERVE_FROM]
+    return _gated_for_a_hook(likely, MOST_SERVED)
 
 
 def search(shelf: Shelf, query: str, most: int) -> list[Found]:
@@ -94,4 +104,11 @@ def always_on(shelf: Shelf) -> Recalled:
     lines = sorted(
         (line for line in shelf.lines if line.memory.always), key=lambda line: line.memory.kind != "constraint"
     )
-    return gated([Found(line, 1) for line in lines[: 2 * MOST_ALWAYS_ON]], MOST_ALWAYS_ON)
+    served, withheld, _ = gated([Found(line, 1) for line in lines[: 2 * MOST_ALWAYS_ON]], MOST_ALWAYS_ON)
+    return Recalled(served, withheld, len(lines) - len(served) - len(withheld))
+
+
+def with_always_on(shelf: Shelf, recalled: Recalled) -> Recalled:
+    always, given = always_on(shelf), {found.line for found in recalled.served}
+    served = recalled.served + [found for found in always.served if found.line not in given]
+    return Recalled(served, recalled.withheld + always.withheld, always.left_out)

@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+import sqlite3
 import threading
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ from jevwatch import home
 from jevwatch.assist import hooks, ping
 from jevwatch.assist.library import Library
 from jevwatch.assist.relay import DEADLINE, STALLED
+from jevwatch.errors import JevwatchError
 from jevwatch.scrub import scrub
 from jevwatch.store.db import Db, connect
 from jevwatch.text import printable
@@ -27,7 +29,7 @@ class _Server:
         self.library = Library()
         self._identity = ping.reply()
         self._own = threading.local()
-        self._asked = threading.Event()
+        self.asked = threading.Event()
 
     def _db(self) -> Db:
         if not hasattr(self._own, "db"):
@@ -44,14 +46,16 @@ class _Server:
                     client, payload = incoming.readline(100), incoming.read(LARGEST_REQUEST)
                 if payload:
                     link.sendall(self._answer(client.decode(errors="replace").strip(), payload))
-            self._asked.set()
+            self.asked.set()
 
     def keep_warm(self, stopping: threading.Event) -> None:
         self.library.open_all()
         while not stopping.is_set():
-            self._asked.clear()
-            self.library.warm()
-            self._asked.wait()
+            # A hook that meets the same trouble reports it.
+            with contextlib.suppress(JevwatchError, OSError, sqlite3.Error):
+                self.library.warm(stopping.is_set)
+            self.asked.wait()
+            self.asked.clear()
 
     def _answer(self, client: str, payload: bytes) -> bytes:
         if client == ping.CLIENT:
@@ -69,9 +73,11 @@ class _Server:
 def listening() -> Iterator[None]:
     """Enter before starting other threads: binding changes the working directory for a moment."""
     folder = home.private(home.state_dir())
+    server, stopping = _Server(), threading.Event()
+    with contextlib.suppress(FileNotFoundError):
+        server.library.missed_start.update((folder / "told").read_text(errors="replace").split())
     for name in ("daemon.sock", "told", STALLED):
         (folder / name).unlink(missing_ok=True)
-    server, stopping = _Server(), threading.Event()
     with socket.socket(socket.AF_UNIX) as listener:
         with contextlib.chdir(folder):  # The full path may be too long for a socket.
             listener.bind("daemon.sock")
@@ -79,9 +85,12 @@ def listening() -> Iterator[None]:
         listener.listen(128)
         for _ in range(THREADS):
             threading.Thread(target=server.accept, args=(listener, stopping), name="hook", daemon=True).start()
-        threading.Thread(target=server.keep_warm, args=(stopping,), name="warm", daemon=True).start()
+        warming = threading.Thread(target=server.keep_warm, args=(stopping,), name="warm", daemon=True)
+        warming.start()
         try:
             yield
         finally:
             stopping.set()
+            server.asked.set()
             (folder / "daemon.sock").unlink(missing_ok=True)
+            warming.join(5)  # Python must not shut down while a thread is inside the model.

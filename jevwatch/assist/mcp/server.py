@@ -69,4 +69,9 @@ def build(folder: Path) -> MCPServer:
         """Save a lasting fact about the project in a file that the team shares. For a dead end, say why it failed."""
         return _answer(lambda: tools().add(text, kind))
 
+    @server.tool(annotations=_WRITES)
+    def audit_memory(apply: bool = False) -> CallToolResult:
+        """Find lines that name a file, symbol or dependency that has left the repository. `apply` marks them."""
+        return _answer(lambda: tools().audit(apply))
+
     return server

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from jevwatch.assist import framing, recall
+from jevwatch.assist import framing, recall, staleness
 from jevwatch.assist.library import Library
 from jevwatch.assist.mcp import adding
 from jevwatch.assist.recall import Found, Recalled
@@ -19,6 +19,7 @@ from jevwatch.engine.model import files
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.line import render
 from jevwatch.notebook import Notebook
+from jevwatch.scrub import scrub
 from jevwatch.store.cache import StoredCache
 from jevwatch.text import well_formed
 
@@ -30,7 +31,12 @@ _TIME = re.compile(r"[\d:.TZ+-]{10,35}")
 def _row(line: Line) -> Result:
     """The metadata comes from the file too, and no gate reads it."""
     memory = line.memory
-    marks = {"by": safe_id(memory.by), "stale": bool(memory.stale), "always": memory.always}
+    marks = {
+        "by": safe_id(memory.by),
+        "stale": bool(memory.stale),
+        "always": memory.always,
+        "personal": line.is_personal,
+    }
     ts = memory.ts if _TIME.fullmatch(memory.ts) else None
     return {"id": line.id, "kind": memory.kind, "text": line.text, "ts": ts} | {k: v for k, v in marks.items() if v}
 
@@ -38,6 +44,12 @@ def _row(line: Line) -> Result:
 def _notes(recalled: Recalled) -> Result:
     withheld = [{"id": line.id, "reason": reason} for line, reason in recalled.withheld]
     return ({"withheld": withheld} if withheld else {}) | {"note": framing.NOTE}
+
+
+def _stale_row(line: Line, missing: list[str]) -> str:
+    if reason := line.objection:
+        return f"{line.id} | | withheld: {reason}"
+    return f"{line.id} | {scrub(', '.join(missing))} | [{line.memory.kind}] {line.text}"
 
 
 class Tools:
@@ -83,3 +95,13 @@ class Tools:
         if ruling.action == "review":
             return {"added": None, "review": True, "note": f"It waits for the user's review: {ruling.reason}."}
         return {"added": None, "refused": ruling.reason}
+
+    def audit(self, apply: bool) -> str:
+        with self._notebook() as notebook:
+            lines = {line.memory.id: line for line in self._library.shelf(notebook).lines}
+            stale = staleness.audit(notebook, apply)
+            rows = [_stale_row(lines.get(memory.id) or Line(memory, False), missing) for memory, missing in stale]
+        if not rows:
+            return "No line names a file, symbol or dependency that has left the repository."
+        outcome = "They are marked [stale?]." if apply else "Nothing was changed; `apply` marks them [stale?]."
+        return "\n".join([framing.NOTE, f"{len(rows)} line(s) may be stale. {outcome}", "id | gone | line", *rows])

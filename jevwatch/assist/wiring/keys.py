@@ -8,8 +8,8 @@ Keys = tuple[str | int, ...]
 def at(data: Any, keys: Keys) -> Any:
     """The value there, or None. Raises ValueError if something on the way is of the wrong shape."""
     for depth, key in enumerate(keys):
-        shape, name = (dict, "an object") if isinstance(key, str) else (list, "a list")
-        if not isinstance(data, shape):
+        name = "an object" if isinstance(key, str) else "a list"
+        if type(data) is not (dict if isinstance(key, str) else list):
             raise ValueError(f"{'.'.join(map(str, keys[:depth])) or 'its content'} is not {name}")
         if key not in (data if isinstance(key, str) else range(len(data))):
             return None

@@ -54,7 +54,7 @@ def is_usable() -> bool:
         python, _, _, script = words[words.index("exec") + 1 :][:4]
     except (OSError, ValueError):
         return False
-    return all(map(os.path.exists, (python, script, folder() / MCP)))
+    return all(path.exists() for path in (Path(python), Path(script), folder() / MCP))
 
 
 def _link(root: Path) -> Path:
