@@ -16,6 +16,7 @@ SECTIONS = {
         "always": ("memories", "Give a line to the agent at every start."),
         "trust": ("memories", "Vouch for a line that the gate withholds."),
         "move": ("move", "Move a line to your personal memory."),
+        "import": ("importing", "Take lines from CLAUDE.md, AGENTS.md and Cursor rules."),
         "audit": ("audit", "Find stale lines, or planted ones."),
         "mcp": ("mcp", "Serve the memory to an MCP client."),
     },

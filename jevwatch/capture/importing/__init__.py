@@ -1,0 +1,1 @@
+"""Take lines from instruction files and from the clients' own memories."""
