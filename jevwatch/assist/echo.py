@@ -16,8 +16,9 @@ _SHARED_WORDS = 0.6
 _SHORTLIST = 4
 
 
-def _overlap(text: str, line: Memory) -> float:
-    own, other = set(terms(text)), set(terms(line.text))
+def overlap(text: str, line: str) -> float:
+    """The share of the shorter one's key words that both have."""
+    own, other = set(terms(text)), set(terms(line))
     return len(own & other) / max(3, min(len(own), len(other)))
 
 
@@ -27,9 +28,12 @@ def _echoed(fact: Fact, lines: list[Memory]) -> Memory | None:
     lines = [line for line in lines if line.text and (line.live or not is_users)]
     for line in lines:
         words, said = wording(line.text), wording(fact.text)
-        if words == said or (not is_users and (words in said or _overlap(fact.text, line) >= _SHARED_WORDS)):
+        if words == said or (not is_users and (words in said or overlap(fact.text, line.text) >= _SHARED_WORDS)):
             return line
-    for line in sorted(lines, key=lambda line: -_overlap(fact.text, line))[: _SHORTLIST * files.is_ready()]:
+    near = {line: overlap(fact.text, line.text) for line in lines if files.is_ready()}
+    for line in sorted(near, key=lambda line: -near[line])[:_SHORTLIST]:
+        if near[line] <= (_SHARED_WORDS / 2 if is_users else 0):
+            break
         found = relation(line.kind, line.text, fact.text)
         if found.restates + (0 if is_users else found.detail) >= POSSIBLE:
             return line
@@ -37,7 +41,7 @@ def _echoed(fact: Fact, lines: list[Memory]) -> Memory | None:
 
 
 def screened(verdict: Verdict, db: Db) -> Verdict:
-    """The verdict, with each fact that repeats a personal line skipped. Done here so that no remote engine gets them."""
+    """The verdict, with each fact that repeats a personal line skipped. Done here, so no remote engine gets them."""
     lines = Personal(db).memories()
     rulings = [
         Ruling(ruling.fact, "skip", "it says what a personal line says", duplicate_of=line.id)
