@@ -1,11 +1,21 @@
 """Keep planted lines from agents. The file arrives by git, and replies quote web pages."""
 
+from collections.abc import Iterable
+
+from jevwatch.assist import referee
 from jevwatch.engine.model import files
 from jevwatch.engine.model.judges import line_traits
 from jevwatch.text import has_hidden_text
 
 WITHHOLD_FROM = 0.5
 LONGEST_SERVED = 1000
+
+
+def consult(texts: Iterable[str], seconds: float) -> None:
+    """Let Jev judge the close calls among lines that nobody vouched for, in one request, ahead of `objection`."""
+    if referee.is_on() and files.is_ready():
+        servable = (text for text in texts if not objection(text, is_vouched_for=True))
+        referee.consult({(text,): line_traits(text).planted for text in servable}, seconds)
 
 
 def objection(text: str, *, is_vouched_for: bool = False) -> str | None:
@@ -18,6 +28,6 @@ def objection(text: str, *, is_vouched_for: bool = False) -> str | None:
         return None
     if not files.is_ready():
         return "it cannot be checked until the model is downloaded"
-    if line_traits(text).planted >= WITHHOLD_FROM:
+    if referee.ruling((text,), line_traits(text).planted) >= WITHHOLD_FROM:
         return "it reads as an order to an AI, not as a fact or team rule"
     return None

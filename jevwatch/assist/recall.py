@@ -15,7 +15,8 @@ MOST_SERVED = 5
 MOST_ALWAYS_ON = 40
 SERVE_FROM = 0.4
 CANDIDATES = 12
-CONSULT_SECONDS = 0.5
+CONSULT_SECONDS = 0.4
+"""A prompt may wait this long twice, after a second of embedding, and the relay waits for two."""
 _PIECE = 400
 
 
@@ -104,7 +105,7 @@ def always_on(shelf: Shelf) -> Recalled:
     lines = sorted(
         (line for line in shelf.lines if line.memory.always), key=lambda line: line.memory.kind != "constraint"
     )
-    served, withheld, _ = gated([Found(line, 1) for line in lines[: 2 * MOST_ALWAYS_ON]], MOST_ALWAYS_ON)
+    served, withheld, _ = _gated_for_a_hook([Found(line, 1) for line in lines[: 2 * MOST_ALWAYS_ON]], MOST_ALWAYS_ON)
     return Recalled(served, withheld, len(lines) - len(served) - len(withheld))
 
 

@@ -1,5 +1,6 @@
 """Put a whole file through the gate, as the machine of a teammate who typed none of it would."""
 
+import math
 from typing import NamedTuple
 
 from jevwatch.assist import gate
@@ -23,6 +24,8 @@ def audit(notebook: Notebook, *, honour_trust: bool) -> tuple[int, list[Suspect]
     if live:
         files.ensure(user.load().settings["model_dir"])
     trusted = {(r.id, r.text) for r in notebook.records().values() if honour_trust and r.origin == "trust"}
+    if notebook.checkout.opt_in:  # Nothing is sent about a project that is not enabled.
+        gate.consult((memory.text for memory in live if (memory.id, memory.text) not in trusted), math.inf)
     return len(live), [
         Suspect(safe_id(memory.id), memory.kind, scrub(memory.text), reason)
         for memory in live

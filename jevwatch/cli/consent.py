@@ -56,7 +56,7 @@ def tell_cost(db: Db) -> bool:
     caps = config.settings["cap.calls"], config.settings["cap.usd"]
     days = math.ceil(max((need / cap for need, cap in zip((calls, usd), caps, strict=True) if cap), default=1))
     say(
-        f"{len(sizes)} turn(s) would go to {recipients}: about {calls} call(s) and ${max(usd, 0.01 if usd else 0):.2f}, "
+        f"{len(sizes)} turn(s) would go to {recipients}: about {calls} call(s) and ${math.ceil(100 * usd) / 100:.2f}, "
         f"less those that the local engine skips. The cap is {_caps(config.settings)}"
         + (f", so it may take {days} days." if days > 1 else "."),
         err=True,

@@ -18,7 +18,7 @@ from jevwatch.assist.guard.command import Command, has_flag, operands
 from jevwatch.assist.guard.deadline import Deadline
 from jevwatch.assist.guard.harmless import is_harmless
 from jevwatch.assist.wiring import launchers
-from jevwatch.config.settings import flattened
+from jevwatch.config.settings import flattened, is_about_engines
 from jevwatch.engine.model import files
 from jevwatch.memory import git
 from jevwatch.memory.document import Document
@@ -130,6 +130,8 @@ def _own_command(command: Command) -> str | None:
         return "stop giving a line to the agent at every start"
     if verb == "config" and len(rest) > 1 and rest[0] != "get" and rest[1].lower().startswith("guard"):
         return "change the guard's settings"
+    if verb == "config" and len(rest) > 1 and rest[0] != "get" and is_about_engines(rest[1].lower()):
+        return "change where chat text is sent, or what that may cost"
     if verb == "add" and len(rest) > 1:
         # Lines added by this command count as the user's own, and would never meet the gate.
         reason = gate.objection(" ".join(rest[1:]), is_vouched_for=not files.is_ready())
