@@ -18,8 +18,7 @@ _reference = click.argument("reference", metavar="ID|TURN")
 @_reference
 def right(reference: str) -> None:
     """Record that a line was rightly saved, or a turn rightly skipped. `fit` learns from it."""
-    notebook = here()
-    say(feedback.right(notebook, subject.find(notebook, reference)))
+    say(feedback.right(subject.find(here(), reference)))
 
 
 @click.command(epilog="Example: jevwatch wrong k9d4sw --should-be preference")
@@ -31,8 +30,7 @@ def wrong(reference: str, should_be: str | None) -> None:
     A saved line is forgotten, or given the kind named. What a skipped turn said goes to the inbox. Ending a constraint,
     or changing its kind, needs a terminal.
     """
-    notebook = here()
-    carry_out(feedback.wrong(notebook, subject.find(notebook, reference), should_be))
+    carry_out(feedback.wrong(subject.find(here(), reference), should_be))
 
 
 @click.command(epilog='Example: jevwatch missed "Invoices are numbered per country." --kind decision')

@@ -55,7 +55,7 @@ def _show(draft: Draft) -> None:
 
 
 def _key(choices: dict[str, str]) -> str:
-    click.echo("  ".join(f"{click.style(key, bold=True, fg='cyan')} {word}" for key, word in choices.items()))
+    click.echo(" ".join(f"{click.style(key, bold=True, fg='cyan')}:{word}" for key, word in choices.items()))
     while (key := click.getchar().lower()) not in choices:
         if not key:
             raise click.Abort
@@ -88,7 +88,7 @@ def _looked_into(notebook: Notebook, draft: Draft, key: str) -> Draft:
     if key == "k":
         kinds = {str(number): kind for number, kind in enumerate(KINDS, 1)}
         return draft._replace(kind=kinds[_key(kinds)])
-    say_rows(telling.rows(why.report(notebook, subject.find(notebook, draft.item.turn))))
+    say_rows(telling.rows(why.report(subject.find(notebook, draft.item.turn))))
     say()
     return draft
 

@@ -24,9 +24,9 @@ def why(reference: str | None, limit: int, full: bool, as_json: bool) -> None:
     if reference is None:
         _list(notebook, limit, as_json)
     elif as_json:
-        say_json([report(notebook, subject.find(notebook, reference))])
+        say_json([report(subject.find(notebook, reference))])
     else:
-        say_rows(telling.rows(report(notebook, subject.find(notebook, reference)), in_full=full))
+        say_rows(telling.rows(report(subject.find(notebook, reference)), in_full=full))
 
 
 def _list(notebook: Notebook, limit: int, as_json: bool) -> None:

@@ -16,8 +16,9 @@ _TURNS_SEARCHED = 50
 _SHARED_WORDS = 0.7
 
 
-def _live_lines(notebook: Notebook, subject: Subject) -> list[Memory]:
+def _live_lines(subject: Subject) -> list[Memory]:
     """The line itself, or the live lines of the turn."""
+    notebook = subject.notebook
     if subject.line:
         if not subject.memory or not subject.memory.live:
             raise JevwatchError(f"The line {subject.line.id} is not live here. See `jevwatch why {subject.line.id}`.")
@@ -26,8 +27,9 @@ def _live_lines(notebook: Notebook, subject: Subject) -> list[Memory]:
     return [memory for memory in notebook.memories() if memory.live and memory.id in saved]
 
 
-def _unsaved(notebook: Notebook, turn: Decision | None) -> Decision:
+def _unsaved(subject: Subject) -> Decision:
     """The turn, provided that it was decided against and can still be read."""
+    notebook, turn = subject.notebook, subject.turn
     if not turn or turn.state != "decided":
         raise JevwatchError("That turn has not been decided yet. See `jevwatch status`.")
     if any(item.turn == turn.id for item in inbox.waiting(notebook.db, notebook.project)):
@@ -39,18 +41,20 @@ def _unsaved(notebook: Notebook, turn: Decision | None) -> Decision:
     return turn
 
 
-def _label(notebook: Notebook, subject: Subject, memory: Memory, kind: str, command: str) -> None:
+def _label(subject: Subject, memory: Memory, kind: str, command: str) -> None:
     """In the words that were saved, which are the ones that the engine finds again."""
+    notebook = subject.notebook
     record = notebook.records().get(memory.id)
     labelling.record(notebook, subject.turn, record.text if record else memory.text, kind, command)
 
 
-def right(notebook: Notebook, subject: Subject) -> str:
-    if memories := _live_lines(notebook, subject):
+def right(subject: Subject) -> str:
+    notebook = subject.notebook
+    if memories := _live_lines(subject):
         for memory in memories:
-            _label(notebook, subject, memory, memory.kind, "right")
+            _label(subject, memory, memory.kind, "right")
         return "\n".join(f"Labelled as rightly saved: {named(memory)}" for memory in memories)
-    turn = _unsaved(notebook, subject.turn)
+    turn = _unsaved(subject)
     repeats = [r.fact for r in verdict.rulings if r.duplicate_of] if (verdict := verdict_of(turn)) else []
     # A repeat is rightly skipped, yet it is a lasting fact, and `fit` must not learn otherwise.
     for text, kind in [(fact.text, fact.kind) for fact in repeats] or [("", NONE)]:
@@ -58,25 +62,25 @@ def right(notebook: Notebook, subject: Subject) -> str:
     return "Labelled as rightly not saved."
 
 
-def wrong(notebook: Notebook, subject: Subject, should_be: str | None = None) -> Plan:
+def wrong(subject: Subject, should_be: str | None = None) -> Plan:
     """`should_be` is a kind or `none`. Without it, the opposite of what was done."""
-    memories = _live_lines(notebook, subject)
+    memories = _live_lines(subject)
     if not memories:
-        return _send_to_review(notebook, _unsaved(notebook, subject.turn), should_be)
+        return _send_to_review(subject.notebook, _unsaved(subject), should_be)
     if not should_be or should_be == NONE:
-        return _unsave(notebook, subject, memories)
+        return _unsave(subject, memories)
     if len(memories) > 1:
         raise JevwatchError(f"That turn saved several lines. Name one: {', '.join(m.id for m in memories)}.")
-    return _change_kind(notebook, subject, memories[0], should_be)
+    return _change_kind(subject, memories[0], should_be)
 
 
-def forget(notebook: Notebook, subject: Subject) -> Plan:
+def forget(subject: Subject) -> Plan:
     """For a line that was rightly saved and no longer holds, so there is nothing to learn."""
-    if not (memories := _live_lines(notebook, subject)):
+    if not (memories := _live_lines(subject)):
         raise JevwatchError("That turn has no live line to forget.")
 
     def apply() -> str:
-        return "\n".join(_forgotten(notebook, memory) for memory in memories)
+        return "\n".join(_forgotten(subject.notebook, memory) for memory in memories)
 
     action = "Stop enforcing this rule?" if has_rule(memories) else "Forget this?"
     return Plan("\n".join([*map(named, memories), action]), apply, has_rule(memories))
@@ -89,19 +93,20 @@ def _forgotten(notebook: Notebook, memory: Memory) -> str:
     return "\n".join([f"Forgot {named(memory)}", *hints])
 
 
-def _unsave(notebook: Notebook, subject: Subject, memories: list[Memory]) -> Plan:
-    forgetting = forget(notebook, subject)
+def _unsave(subject: Subject, memories: list[Memory]) -> Plan:
+    forgetting = forget(subject)
 
     def apply() -> str:
-        notebook.check_writable()
+        subject.notebook.check_writable()
         for memory in memories:
-            _label(notebook, subject, memory, NONE, "wrong")
+            _label(subject, memory, NONE, "wrong")
         return forgetting.apply()
 
     return forgetting._replace(apply=apply)
 
 
-def _change_kind(notebook: Notebook, subject: Subject, memory: Memory, kind: str) -> Plan:
+def _change_kind(subject: Subject, memory: Memory, kind: str) -> Plan:
+    notebook = subject.notebook
     if kind == memory.kind:
         raise JevwatchError(f"The line is [{kind}] already. `jevwatch right {memory.id}` records that.")
 
@@ -110,7 +115,7 @@ def _change_kind(notebook: Notebook, subject: Subject, memory: Memory, kind: str
         changed = notebook.mark(memory.id, lambda line: line._replace(kind=kind) if line.live else line, happened)
         if record := notebook.records().get(memory.id):
             lines.put(notebook.db, record._replace(kind=kind))
-        _label(notebook, subject, memory, kind, "wrong")
+        _label(subject, memory, kind, "wrong")
         return named(changed)
 
     ending = ", which the guard does not enforce" if has_rule([memory]) else ""

@@ -9,6 +9,7 @@ from jevwatch.errors import JevwatchError
 from jevwatch.kinds import KINDS
 from jevwatch.memory.line import Memory, make_id
 from jevwatch.notebook import Notebook
+from jevwatch.personal import Personal
 from jevwatch.scrub import scrub
 from jevwatch.store import events, labels, lines
 from jevwatch.store.lines import Record
@@ -24,7 +25,7 @@ class Lost(NamedTuple):
 
 def lost(notebook: Notebook) -> list[Lost]:
     found = [Lost(as_memory(record), "vanished") for record in custody.settle(notebook)]
-    memories = notebook.memories()
+    memories = notebook.memories() + Personal(notebook.db).memories()
     found += [Lost(m._replace(kind=m.was or m.kind), "forgotten") for m in memories if m.kind == "retired"]
     live = {wording(memory.text) for memory in memories if memory.live}
     return [each for each in found if each.how == "vanished" or wording(each.memory.text) not in live]
@@ -40,7 +41,7 @@ def _lost_line(notebook: Notebook, line_id: str) -> tuple[Subject, Memory]:
 
 def restore(notebook: Notebook, line_id: str) -> Plan:
     subject, line = _lost_line(notebook, line_id)
-    record = subject.record
+    notebook, record = subject.notebook, subject.record
     if twin := next((m for m in notebook.memories() if m.live and wording(m.text) == wording(line.text)), None):
         raise JevwatchError(f"That line is live already, as {twin.id}.")
     if record and not subject.memory and record.state != "dead":

@@ -7,6 +7,7 @@ from jevwatch.engine.policy import Ruling, Verdict
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.line import Memory, fit_text
 from jevwatch.notebook import Notebook
+from jevwatch.personal import Personal
 from jevwatch.store import decisions
 from jevwatch.store.decisions import Decision
 from jevwatch.store.lines import Record
@@ -19,6 +20,8 @@ _SHORTEST_PREFIX, _MOST_NAMED = 4, 5
 class Subject(NamedTuple):
     """A turn, or a line with the turn that it came from. A line may be in the file, in our records, or both."""
 
+    notebook: Notebook
+    """The one that holds it: this checkout's, another worktree's or the personal one."""
     turn: Decision | None
     memory: Memory | None = None
     record: Record | None = None
@@ -53,10 +56,23 @@ def line_of(notebook: Notebook, line_id: str) -> Memory | None:
 def find(notebook: Notebook, reference: str) -> Subject:
     """`reference` is a line's id, the start of a turn's id, or `last`."""
     wanted = well_formed(reference).strip().removeprefix("id:")
-    memory, record = line_of(notebook, wanted), notebook.records().get(wanted)
-    if memory or record:
-        return Subject(decisions.get(notebook.db, record.turn) if record else None, memory, record)
-    return Subject(_turn(notebook, wanted))
+    books = [notebook, Personal(notebook.db)]
+    if (record := notebook.records().get(wanted)) and record.state == "uncommitted" and not line_of(notebook, wanted):
+        books.append(notebook_at(notebook, record.root))  # It is recalled here, though it is in another worktree.
+    found = [subject for book in books if (subject := _line_in(book, wanted)).line]
+    return max(found, key=_claim) if found else Subject(notebook, _turn(notebook, wanted))
+
+
+def _claim(subject: Subject) -> tuple[bool, ...]:
+    """A moved line keeps its id. The live copy goes first, then the personal one, which must not return to the team."""
+    memory = subject.memory
+    return bool(memory and memory.live), isinstance(subject.notebook, Personal), bool(memory)
+
+
+def _line_in(notebook: Notebook, line_id: str) -> Subject:
+    record = notebook.records().get(line_id)
+    turn = decisions.get(notebook.db, record.turn) if record else None
+    return Subject(notebook, turn, line_of(notebook, line_id), record)
 
 
 def _turn(notebook: Notebook, wanted: str) -> Decision:

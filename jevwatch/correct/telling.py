@@ -54,7 +54,10 @@ def rows(report: Report, *, in_full: bool = False) -> Rows:
 def _line(line: Report) -> Rows:
     yield "Line", f"{line['id']}  [{line['kind']}] {line['text']}"
     marks = [_STATES.get(line["state"], "live").format_map(line), line["always"] and line["live"] and "always on"]
-    yield "State", ", ".join(filter(None, [*marks, line["stale"] and "may be out of date"]))
+    yield (
+        "State",
+        ", ".join(filter(None, [*marks, line["personal"] and "personal", line["stale"] and "may be out of date"])),
+    )
     if line["withheld"]:
         yield "Withheld", f"Agents are not given it: {line['withheld']}."
     yield "From", _ORIGINS.get(line["origin"], line["origin"]) + (line["ts"] and f", {_said_at(line['ts'])}")

@@ -7,6 +7,7 @@ from jevwatch.correct import turns
 from jevwatch.correct.subject import Subject, verdict_of
 from jevwatch.memory.line import Memory
 from jevwatch.notebook import Notebook
+from jevwatch.personal import Personal
 from jevwatch.store import events, labels
 from jevwatch.store.decisions import Decision
 
@@ -14,9 +15,9 @@ Report = dict[str, Any]
 _MOST_EVENTS = 100
 
 
-def report(notebook: Notebook, subject: Subject) -> Report:
+def report(subject: Subject) -> Report:
     """As `why --json` prints it."""
-    line, turn = subject.line, subject.turn
+    notebook, line, turn = subject.notebook, subject.line, subject.turn
     given = labels.of_turn(notebook.db, notebook.project, turn.id if turn else "")
     return {
         "line": line and _line(notebook, subject, line),
@@ -40,6 +41,7 @@ def _line(notebook: Notebook, subject: Subject, line: Memory) -> Report:
         "live": is_live,
         "state": _state(subject, line),
         "by": line.by or None,
+        "personal": isinstance(notebook, Personal),
         "always": line.always,
         "stale": bool(line.stale),
         "origin": record.origin if record else "file",

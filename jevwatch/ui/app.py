@@ -112,9 +112,11 @@ class Board(Screen[None]):
 
     @on(Input.Changed, "#search")
     def _show_memories(self) -> None:
-        found = rows.matching(self._snapshot.memories if self._snapshot else (), self.query_one(Input).value)
+        if not (snapshot := self._snapshot):
+            return
+        found = rows.matching(snapshot.personal + snapshot.memories, self.query_one(Input).value)
         panel = self.query_one("#lines", Panel)
-        panel.show(rows.memories(found))
+        panel.show(rows.memories(found, snapshot.personal))
         panel.border_subtitle = f"newest {rows.MOST_LISTED} of " * (len(found) > rows.MOST_LISTED) + str(len(found))
 
     @property
@@ -146,6 +148,7 @@ class Board(Screen[None]):
 
     @work
     async def _do(self, name: str, row: Row) -> None:
+        self.app.clear_notifications()
         try:
             if done := await Deeds.do(name, self.app, self._folder, row, self._edits):
                 self.notify(printable(done), markup=False)

@@ -57,24 +57,24 @@ class Deeds:
         return await asyncio.to_thread(plan.apply)
 
     async def why(self) -> None:
-        report = await asyncio.to_thread(lambda: why.report(self._notebook, self._subject))
+        report = await asyncio.to_thread(lambda: why.report(self._subject))
         await self._ask(Explanation(telling.rows(report)))
 
     async def right(self) -> str:
-        return await asyncio.to_thread(lambda: feedback.right(self._notebook, self._subject))
+        return await asyncio.to_thread(lambda: feedback.right(self._subject))
 
     async def wrong(self) -> str | None:
         found = self._subject
         if not (line := found.line):
-            return await self._confirmed("Wrong", lambda: feedback.wrong(self._notebook, found))
+            return await self._confirmed("Wrong", lambda: feedback.wrong(found))
         keys = {"0": "not saved at all"} | {key: kind for key, kind in _KIND_KEYS.items() if kind != line.kind}
         if not (key := await self._ask(Choice("Wrong", f"{named(line)}\nWhat should it be?", keys))):
             return None
         kind = _KIND_KEYS.get(key, NONE)
-        return await self._confirmed("Wrong", lambda: feedback.wrong(self._notebook, found, kind), is_asked=True)
+        return await self._confirmed("Wrong", lambda: feedback.wrong(found, kind), is_asked=True)
 
     async def forget(self) -> str | None:
-        return await self._confirmed("Forget", lambda: feedback.forget(self._notebook, self._subject))
+        return await self._confirmed("Forget", lambda: feedback.forget(self._subject))
 
     async def missed(self) -> str | None:
         text, trouble = "", ""

@@ -58,7 +58,7 @@ def _line(kind: str, text: str) -> list[Piece]:
 
 
 def _known(snapshot: Snapshot, line_id: str) -> list[Piece]:
-    memory = next((memory for memory in snapshot.memories if memory.id == line_id), None)
+    memory = next((memory for memory in (*snapshot.personal, *snapshot.memories) if memory.id == line_id), None)
     return _line(memory.kind, memory.text) if memory else [f"{line_id}, which is not in this checkout's file"]
 
 
@@ -110,8 +110,8 @@ def matching(memories: Sequence[Memory], query: str) -> list[Memory]:
     return [m for m in reversed(memories) if m.live and all(w in f"{m.id} {m.kind} {m.text}".casefold() for w in words)]
 
 
-def memories(found: Sequence[Memory]) -> Iterator[Row]:
+def memories(found: Sequence[Memory], personal: Sequence[Memory]) -> Iterator[Row]:
     for memory in found[:MOST_LISTED]:
-        notes = " (always on)" * memory.always + " (stale?)" * bool(memory.stale)
+        notes = " (personal)" * (memory in personal) + " (always on)" * memory.always + " (stale?)" * bool(memory.stale)
         text = styled(*_line(memory.kind, memory.text), (notes, MUTED))
         yield Row(styled((shortened(memory.id, 8), MUTED)), text, memory.id)

@@ -15,6 +15,7 @@ from jevwatch.errors import NotNowError
 from jevwatch.memory.line import Memory
 from jevwatch.memory.project import locate
 from jevwatch.notebook import Notebook
+from jevwatch.personal import Personal
 from jevwatch.store import decisions, events, lines, queue, spend, stats
 from jevwatch.store.db import Db
 from jevwatch.store.events import Event
@@ -31,6 +32,7 @@ class Snapshot(NamedTuple):
     is_paused: bool
     troubles: list[str]
     memories: list[Memory]
+    personal: list[Memory]
     recall: Event | None
     guard: Event | None
     turns: list[Summary]
@@ -59,7 +61,8 @@ class Reader:
         document, today, stoppages = None, datetime.now().astimezone().date(), health.stoppages(notebook)
         with suppress(NotNowError, OSError):  # It is among the stoppages.
             document = notebook.document()
-        marks = decisions.change_count(self._db), document, config, presence.is_running(), stoppages, today
+        documents = document, Personal(self._db).document()
+        marks = decisions.change_count(self._db), documents, config, presence.is_running(), stoppages, today
         if not self._last or self._last[0] != marks:
             self._last = marks, _take(notebook, notebook.memories() if document else [], stoppages, today)
         return self._last[1]
@@ -81,6 +84,7 @@ def _take(notebook: Notebook, memories: list[Memory], stoppages: list[str], toda
         is_paused=bool(opt_in and opt_in.is_paused()),
         troubles=troubles,
         memories=memories,
+        personal=Personal(db).memories(),
         recall=next(iter(events.latest(db, project, "recall", 1)), None),
         guard=next(iter(events.latest(db, project, "guard", 1)), None),
         turns=turns.latest(notebook, MOST_TURNS),

@@ -1,0 +1,1 @@
+from tests.correct.conftest import engine, take  # noqa: F401
