@@ -12,7 +12,7 @@ from jevwatch.assist.wiring.codex_review import REVIEW_STEPS, is_reviewed
 from jevwatch.assist.wiring.entries import SERVER, Approval, Entry, Server
 from jevwatch.assist.wiring.keys import Keys, at
 from jevwatch.assist.wiring.settings_file import LeadsOutsideError, SettingsFile, opened
-from jevwatch.assist.wiring.targets import DEFAULT_TOOLS, TOOLS, Target
+from jevwatch.assist.wiring.targets import DEFAULT_TOOLS, HOOKS, TOOLS, Target
 from jevwatch.errors import JevwatchError
 from jevwatch.memory import git_lists
 from jevwatch.memory.project import Checkout
@@ -35,11 +35,11 @@ def wire(checkout: Checkout, tools: Sequence[str] = DEFAULT_TOOLS) -> Report:
             try:
                 with opened(target) as file:
                     report.done.append(_wire(target, file))
+                if (target.tool, target.part) == ("codex", HOOKS) and not is_reviewed(checkout):
+                    report.done.append(REVIEW_STEPS)
             except JevwatchError as error:
                 report.problems.append(f"{TOOLS[target.tool]} got no {target.part}. {error}")
     reach_worktrees(checkout.project)
-    if "codex" in tools and not is_reviewed(checkout):
-        report.done.append(REVIEW_STEPS)
     return report
 
 

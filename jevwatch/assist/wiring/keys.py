@@ -8,12 +8,13 @@ Keys = tuple[str | int, ...]
 def at(data: Any, keys: Keys) -> Any:
     """The value there, or None. Raises ValueError if something on the way is of the wrong shape."""
     for depth, key in enumerate(keys):
-        name = "an object" if isinstance(key, str) else "a list"
-        if type(data) is not (dict if isinstance(key, str) else list):
+        shape, name = (dict, "an object") if isinstance(key, str) else (list, "a list")
+        if not isinstance(data, shape):
             raise ValueError(f"{'.'.join(map(str, keys[:depth])) or 'its content'} is not {name}")
-        if key not in (data if isinstance(key, str) else range(len(data))):
+        members: dict[Any, Any] = data if isinstance(data, dict) else dict(enumerate(data))
+        if key not in members:
             return None
-        data = data[key]
+        data = members[key]
     return data
 
 
