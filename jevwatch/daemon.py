@@ -17,6 +17,7 @@ from jevwatch.capture.worker import Worker
 from jevwatch.config import user
 from jevwatch.engine.choose import engine_for
 from jevwatch.engine.model import files
+from jevwatch.engine.remote import child
 from jevwatch.errors import EngineDownError, JevwatchError
 from jevwatch.ingest.tailer import Tailer
 from jevwatch.scrub import scrub
@@ -103,6 +104,8 @@ def serve() -> None:
             finally:
                 tailer.stop()
                 deciding.join(5)  # A turn that takes longer stays pending, and is decided at the next start.
+                child.abandon()
+                deciding.join(1)
     logger.info("stopped")
 
 

@@ -1,6 +1,5 @@
 """Run a client's command: one at a time, in an empty folder, leaving no process behind."""
 
-import atexit
 import os
 import signal
 import subprocess
@@ -14,6 +13,20 @@ from jevwatch.engine.remote.service import needs_the_user
 from jevwatch.errors import EngineDownError
 
 _LARGEST_OUTPUT = 1 << 20
+_running: set[subprocess.Popen[bytes]] = set()
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGKILL)
+    child.wait()
+
+
+def abandon() -> None:
+    """For a process about to exit: end the client, and with it the thread that waits for its answer."""
+    for child in list(_running):
+        _running.discard(child)
+        _end(child)
 
 
 @contextmanager
@@ -43,20 +56,16 @@ def run(
             )
         except OSError as error:
             raise needs_the_user(f"`{name}` cannot be started: {error}.") from None
-
-        def end() -> None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
-            child.wait()
-
-        atexit.register(end)  # The daemon may exit while its deciding thread still waits here.
+        _running.add(child)
         try:
             child.communicate(stdin.encode(), timeout=seconds)
+            if child not in _running:
+                raise SystemExit  # Not an error, which would hold the queue at the next start.
         except subprocess.TimeoutExpired:
             raise EngineDownError(f"`{name}` gave no answer in {seconds:g} seconds. Turns wait.") from None
         finally:
-            end()
-            atexit.unregister(end)
+            _running.discard(child)
+            _end(child)
         out.seek(0)
         err.seek(0)
         return out.read(8 * _LARGEST_OUTPUT).decode(errors="replace"), err.read(_LARGEST_OUTPUT).decode(

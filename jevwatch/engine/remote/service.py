@@ -30,7 +30,7 @@ class BadAnswerError(JevwatchError):
 
 def needs_the_user(message: str) -> EngineDownError:
     """A cause that waiting will not mend, such as a wrong key. It is looked at again every ten minutes."""
-    return EngineDownError(f"{message} Turns wait, and `jevwatch retry` tries again now.", retry_after=HOLD_SECONDS)
+    return EngineDownError(f"{message} Turns wait meanwhile; `jevwatch retry` tries again.", retry_after=HOLD_SECONDS)
 
 
 def quoted(said: object) -> str:
