@@ -87,7 +87,7 @@ def invent(folder):
         withheld=[{"id": planted.id, "reason": "it reads as an order to an AI, not as a fact or team rule"}],
         ms=14,
     )
-    reason = f'It may break a rule: "{lines[1].text}" (id:{lines[1].id})'
+    reason = f"This breaks a rule of this project: [constraint] {lines[1].text} (id:{lines[1].id})."
     call = "edit migrations/0042_refunds.py"
     events.add(
         notebook.db, notebook.project, "guard", call=call, verdict="ask", rule=lines[1].id, reason=reason, p=0.9, ms=20

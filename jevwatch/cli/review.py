@@ -88,6 +88,8 @@ def _looked_into(notebook: Notebook, draft: Draft, key: str) -> Draft:
     if key == "k":
         kinds = {str(number): kind for number, kind in enumerate(KINDS, 1)}
         return draft._replace(kind=kinds[_key(kinds)])
+    if not draft.item.turn:
+        raise JevwatchError("This line came from an import or an agent's request, so it has no turn to show.")
     say_rows(telling.rows(why.report(subject.find(notebook, draft.item.turn))))
     say()
     return draft

@@ -130,10 +130,11 @@ def _send_to_review(notebook: Notebook, turn: Decision, kind: str | None) -> Pla
     text = best.fact.text if best else shortened(fit_text(turn.user or turn.assistant), LONGEST)
     kind = kind or (best.fact.kind if best else KINDS[0])
     against = (best and (best.duplicate_of or best.replaces)) or ""
+    reason = "you said that it was wrongly skipped" + (f" ({best.reason})" if best else "")
     where = str(notebook.project), turn.root, turn.id, turn.ts
 
     def apply() -> str:
-        inbox.reopen(notebook.db, inbox.Item(*where, kind, text, "you said that it was wrongly skipped", against))
+        inbox.reopen(notebook.db, inbox.Item(*where, kind, text, reason, against))
         labelling.record(notebook, turn, text, kind, "wrong")
         return f"Put in the inbox, for `jevwatch review`: [{kind}] {fit_text(text)}"
 

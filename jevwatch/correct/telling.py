@@ -60,7 +60,7 @@ def _line(line: Report) -> Rows:
     )
     if line["withheld"]:
         yield "Withheld", f"Agents are not given it: {line['withheld']}."
-    yield "From", _ORIGINS.get(line["origin"], line["origin"]) + (line["ts"] and f", {_said_at(line['ts'])}")
+    yield "From", ", ".join(filter(None, [_ORIGINS.get(line["origin"]), _said_at(line["ts"])]))
     if line["saved_as"]:
         yield "Edited", f"It was saved as: {line['saved_as']}"
     for number, event in enumerate(line["history"]):

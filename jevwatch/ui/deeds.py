@@ -78,7 +78,8 @@ class Deeds:
 
     async def missed(self) -> str | None:
         text, trouble = "", ""
-        while text := await self._ask(Wording("Missed", trouble or "What should have been saved?", text)) or "":
+        while typed := await self._ask(Wording("Missed", trouble or "What should have been saved?", text)):
+            text = typed
             if not (key := await self._ask(Choice("Missed", text, _KIND_KEYS))):
                 continue
             try:

@@ -25,12 +25,13 @@ class Panel(OptionList):
         if rows == self.rows:
             return
         chosen, place = self.row, self.highlighted or 0
-        usable = [index for index, row in enumerate(rows) if row.reference]
-        # The cursor stays on its row, so that a key never hits one that has just arrived. Out of focus, the top of a
-        # list follows the newest.
-        same = [index for index in usable if chosen and rows[index].key == chosen.key and (place or self.has_focus)]
-        self.rows = rows
+        usable = [index for index, row in enumerate(rows) if row.key]
+        # The cursor stays on its row, except at the top of a list of news. The inbox's keys act without asking.
+        same = [index for index in usable if chosen and rows[index].key == chosen.key and (place or chosen.draft)]
+        self.rows, was_at_top = rows, not self.scroll_y
         self._lay_out(next(iter(same), min(usable, key=lambda index: abs(index - place), default=None)))
+        if was_at_top and not (chosen and chosen.draft):
+            self.scroll_home(animate=False)  # Left alone, a list goes on showing the newest.
 
     def on_resize(self) -> None:
         if self.scrollable_content_region.width not in (0, self._width):

@@ -3,8 +3,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from jevwatch import clock
 from jevwatch.config import pauses
-from jevwatch.store import events
+from jevwatch.store import events, inbox
 from jevwatch.ui.app import Dashboard
 from tests.correct.support import labels, line_id
 
@@ -62,8 +63,10 @@ async def test_it_shows_the_last_recall_verdict_and_turn(project, take, size):
 
 async def test_it_follows_new_turns_and_a_broken_file_without_moving_the_cursor(project, take):
     first = take("decision: Use Postgres.")
+    take("Go on")
     async with opened(project) as window:
-        take("decision: Use Redis.")
+        await window.press("down", then="Last turns")
+        take("Run it", "Again", "Once more", "And again", "decision: Use Redis.")
         await window.shows("Saved: [decision] Use Redis.")
         await window.press("y", then="rightly saved")
         assert labels(project, first) == [("right", "decision", "Use Postgres.")]
@@ -102,6 +105,14 @@ async def test_the_inbox_is_reviewed_with_single_keys(project, take):
         await window.press("s", then="─ 1 waiting")
         await window.press("r", then="The inbox is empty.")
     assert project.texts() == ["Use PG16"]
+
+
+async def test_an_inbox_item_that_came_from_no_turn_can_be_accepted(project):
+    where = str(project.root), str(project.root), "", clock.stamp()
+    inbox.add(project.notebook.db, inbox.Item(*where, "decision", "Use uv.", "it was imported", ""))
+    async with opened(project) as window:
+        await window.press("2", "a", then="The inbox is empty.")
+    assert project.texts() == ["Use uv."]
 
 
 async def test_missed_adds_a_line_and_pause_switches(project):
