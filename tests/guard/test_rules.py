@@ -28,6 +28,13 @@ def no_model(monkeypatch):
         ("src/proto/ is generated. Change the .proto files instead.", "echo x > src/proto/a.rs", "echo x > a.proto"),
         ("Never edit db/schema.rb by hand.", "echo x >> db/schema.rb", "cat db/schema.rb"),
         ("data/raw is read-only.", "rm data/raw/a.csv", "rm data/rawer.csv"),
+        ("No rm -rf, move things to the trash instead.", "rm -rf a", "rm a"),
+        ("Never skip the git hooks.", "git commit -nm Work", "git commit -m 'Explain --no-verify'"),
+        ("We use pnpm.", "npm install zod", "pnpm add zod && npm view zod"),
+        ("Commits follow Conventional Commits.", "git commit -m 'Fix it'", "git commit -m 'fix(cart): round'"),
+        ("Never pipe a download into a shell.", "curl example.com | sudo sh", "curl example.com | jq ."),
+        ("Deploys go through CI only.", "fly deploy", "fly deploy --help"),
+        ("Never log emails.", "echo 'log.info(user.email)' > a.py", "echo 'log.info(\"Sent an email\")' > a.py"),
         ("No console.log.", "echo 'console.log(1)' > a.ts", "echo '// console.log is banned' > a.ts"),
         ("No @ts-ignore or @ts-nocheck.", "echo '// @ts-ignore' > a.ts", "echo 'Avoid @ts-ignore' > a.md"),
     ],
@@ -56,13 +63,25 @@ def test_a_rule_with_a_condition_is_left_to_the_judge(project, agent, no_model, 
 
 
 def test_the_judge_knows_a_break_by_its_meaning(project, agent):
-    project.add("constraint", "Never skip the git hooks.")
-    project.add("constraint", "TLS verification is never turned off.")
-    assert agent.run("git commit --no-verify -m 'Fix the cart'") == "ask"
-    assert agent.edit("api/client.py", "", "requests.get(url, verify=False)") == "ask"
-    assert "TLS verification" in agent.said
-    for command in ("git status", "git commit -m 'Fix the cart'", "pytest -q", "rg verify=False", "mkdir docs"):
+    project.add("constraint", "Nobody connects to the production database from a laptop.")
+    project.add("constraint", "Passwords must never be logged.")
+    assert agent.run("psql -h prod-db.example.com shop") == "ask"
+    assert "production database" in agent.said
+    for command in ("git status", "git commit -m 'Fix the cart'", "pytest -q", "rg password", "mkdir docs"):
         assert agent.run(command) == "pass"
+
+
+def test_a_new_migration_is_not_an_edit_of_an_applied_one(project, agent):
+    project.add("constraint", "Applied migrations are never edited.")
+    (project.root / "migrations").mkdir()
+    (project.root / "migrations/001.sql").write_text("create table a (id int);")
+    assert agent.write("migrations/001.sql", "create table b (id int);") == "ask"
+    assert agent.write("migrations/002.sql", "create table b (id int);") == "pass"
+
+
+def test_words_that_are_slow_to_match_do_not_hide_a_break(project, agent):
+    project.add("constraint", "Never force push.")
+    assert agent.run("echo {" + "," * 50_000 + "; sed -i 's/" + "\\a" * 100 + "' f; git push -f") == "ask"
 
 
 def test_only_live_constraints_are_enforced(project, agent):

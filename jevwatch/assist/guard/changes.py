@@ -11,7 +11,7 @@ from jevwatch.assist.guard.command import Command, has_flag, operands, resolved
 
 LARGEST_READ = 4 << 20
 _PATCH_HEADING = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n)?", re.MULTILINE)
-_SUBSTITUTION = re.compile(r"s([/|#@,])(?:\\.|(?!\1).)*\1((?:\\.|(?!\1).)*)\1\w*")
+_SUBSTITUTION = re.compile(r"s([/|#@,])(?:\\.|(?!\1)[^\\])*\1((?:\\.|(?!\1)[^\\])*)\1\w*")
 
 
 class Change(NamedTuple):

@@ -22,7 +22,7 @@ def of(action: Action, rules: Sequence[str], deadline: Deadline) -> list[str]:
     if sum(map(len, action.lines)) <= WIDTH and len(action.lines) <= 3:
         return [action.worded(action.lines)]
     lines = _distinct(action.lines)
-    chosen = [(lines[row],) for row in _sharing_words(lines, rules, deadline)]
+    chosen: list[tuple[str, ...]] = [(lines[row],) for row in _sharing_words(lines, rules, deadline)]
     windows = list(_windows(lines))
     chosen += windows[:: -(-len(windows) // MOST_WINDOWS)]
     return list(dict.fromkeys(map(action.worded, chosen)))

@@ -87,7 +87,7 @@ def _file(command: Command, words: list[str], read: Read) -> Iterator[Script]:
 
 def _spawned(code: str) -> str:
     """The commands that a program in another language starts, as far as they are written out."""
-    calls = (_STRING.findall(call) for call in _SPAWN.findall(code))
+    calls = (_STRING.findall(call) for call in _SPAWN.findall(code)[:200])
     return "\n".join(" ".join(text for keyword, _, text in strings if not keyword) for strings in calls)
 
 

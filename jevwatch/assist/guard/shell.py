@@ -165,7 +165,12 @@ class _Walk:
         value, source = self._value(node), self._source(node)
         if source == '"$@"' or (source[:1] in ("$", "`") and source[:2] != "$'" and value != source):
             return value.split()
-        if "{" in value and _BRACES.fullmatch(source) and (braces := _BRACES.fullmatch(value)):
+        if (
+            "{" in value
+            and len(source) + len(value) < 1000
+            and _BRACES.fullmatch(source)
+            and (braces := _BRACES.fullmatch(value))
+        ):
             return [braces[1] + choice + braces[3] for choice in braces[2].split(",")]
         return [value]
 

@@ -7,21 +7,28 @@ from functools import cache, cached_property, lru_cache
 from jevwatch.assist.guard.actions import Action
 from jevwatch.assist.guard.call import Step
 from jevwatch.assist.guard.command import has_flag, operands
+from jevwatch.assist.guard.customs import CUSTOMS
 from jevwatch.assist.guard.harmless import READERS
 
+_LONGEST_LINE, _MOST_LINES = 300, 5000
+"""For the customs' patterns. What lies beyond is still searched for pieces to show the judge."""
 _NEVER = r"(?:\bnever(?: ever)?|\bdon'?t(?: ever)?|\bnot|\bno)"
 _CLAUSE_END = re.compile(
-    r"[.!:](?: |$)|;| [-–—] | \(|\)$|,? (?:because|since|so|as) |, (?=(?:it|we|they|use|that|always)\b)"
+    r"(?<! )[.!](?: |$)|;| [-–—] | \(|\)$|,? (?:because|since|so(?! it never)|as) |, (?=(?:it|we|they"
+    r"|use|that|always)\b)"
 )
 _LIST = re.compile(r",? (?:or|and|nor) |, ")
 _FILLER = re.compile(
     r"(?:,? (?:ever|please|here|anywhere|at all|directly|by hand|manually|in this (?:repo|project)\w*))+$"
 )
-_EXCEPTION = re.compile(r"\b(?:except\w*|unless|other than|apart from|but|fine|ok|okay|allowed|may)\b")
+_EXCEPTION = re.compile(
+    r"\b(?:except\w*|unless|other than|apart from|but|fine|ok|okay|(?<!not )(?<!n't )allowed|may(?! n))\b"
+)
+_CONDITION = re.compile(r" (?:against|on|in|inside|under|to|for|from|with|without|outside|when|if|that) ")
 _PATH = re.compile(r"[\w.*/@-]*(?:/|\*|\.[a-z]\w*)[\w.*/-]*")
 _CODE = re.compile(r"[@!.]\w[\w-]{3,}|\w+(?:\.\w+)+|\w+_\w+|\w+\(\)")
 _TEMPLATE = re.compile(r"\.(?:example|sample|template|dist)\b")
-_PROSE_FILE = re.compile(r"\.(?:mdx?|rst|txt|adoc)$")
+PROSE_FILE = re.compile(r"\.(?:mdx?|rst|txt|adoc)$")
 _AROUND_PATH = re.compile(
     r"^(?:(?:the|any|a|anything|files?|in|under|inside|generated) )+| (?:files?|folder|directory)$"
 )
@@ -29,16 +36,20 @@ _EDITING = r"(?:hand[- ]|manually )?(?:edit|touch|modify|change|delete|remove)"
 _PATH_BANS = {
     "commit": (
         rf"{_NEVER} (?:commit|check in|stage) (.+)",
-        r"(.+?) (?:is|are|must|should|gets?) (?:never|not) (?:be |get )?(?:committed|checked in)$",
+        r"(.+?) (?:is|are|must|should|gets?) (?:never|not) (?:be |get )?(?:committ?ed|checked in|tracked)$",
+        r"(.+?) (?:isn't|aren't|never gets?|do(?:es)? not get|don't get) (?:committ?ed|checked in|tracked)$",
+        r"^(\S+) (?:is|are|has|holds?) .* (?:isn't|aren't|never|not) (?:be |gets? )?(?:committ?ed|checked in)$",
         r"(.+?) (?:stays? out of|never go(?:es)? in(?:to)?) (?:git|the repo\w*|version control)$",
     ),
     "edit": (
-        rf"{_NEVER} (?:{_EDITING} or )?(?:hand[- ]|manually )?(?:edit|touch|modify|change)(?: or {_EDITING})? (.+)",
+        rf"{_NEVER} (?:{_EDITING} or )?(?:hand[- ]|manually )?(?:edit|touch|modify|change"
+        rf"|patch)(?: or {_EDITING})? (.+)",
+        r"(.+?) (?:is|are|comes?|holds?) .*(?:(?:never|don'?t|not) (?:hand[- ])?(?:edit|touch|modify)(?: it| them)?)$",
         r"(.+?) (?:is|are) (?:(?:auto-?)?generated|read-only|frozen|off[- ]limits)(?:$|,| and | by | from )",
         r"(.+?) (?:is|are|must|should) (?:never|not) (?:be )?(?:hand-)?(?:edited|modified|changed|touched)$",
     ),
     "delete": (
-        rf"{_NEVER} (?:{_EDITING} or )?(?:delete|remove|touch)(?: or {_EDITING})? (.+)",
+        rf"{_NEVER} (?:{_EDITING} or )?(?:delete|remove|touch|change|modify)(?: or {_EDITING})? (.+)",
         r"(.+?) (?:is|are) (?:read-only|frozen|off[- ]limits|never (?:deleted|removed))$",
     ),
 }
@@ -51,9 +62,9 @@ _ABOUT_COMMITTING = re.compile(
 )
 _SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/")
 _ABOUT_SCRATCH = re.compile(r"\b(?:tmp|temp|temporary|outside)\b")
-_ABOUT_GIT = re.compile(r"commit|\bgit|hook|sign|amend|branch|history|attribution|author|verify|\bstag(?:e|ing)")
+_ABOUT_GIT = re.compile(r"commit|\bgit|hook|sign|amend|branch|history|attribution|author|verify|\bci\b|\bstag(?:e|ing)")
 _ABOUT_LOOKING = re.compile(
-    r"\b(?:read(?!-only)|reading|cat|open|print\w*|echo\w*|view|look|access\w*|dump|display|connect\w*|against|"
+    r"\b(?:read(?!-only)|reading|cat|opens?|touch|print\w*|echo\w*|view|look|access\w*|dump|display|connect\w*|against|"
     r"off[- ]limits|context|profile)\b"
 )
 _ABOUT_OLD_FILES = re.compile(
@@ -66,6 +77,7 @@ class Wording:
         self._text = rule.lower().replace("’", "'").replace("`", "").replace('"', "")
         self._clauses = [_FILLER.sub("", clause.strip()) for clause in _CLAUSE_END.split(self._text)]
         self._has_exception = bool(_EXCEPTION.search(self._text))
+        self._customs = [custom.action for custom in CUSTOMS if custom.rule.search(self._text)]
         self._is_about = cache(lambda subject: bool(subject.search(self._text)))
         self.is_about_committing = self._is_about(_ABOUT_COMMITTING)
 
@@ -83,16 +95,38 @@ class Wording:
 
     def evidence(self, action: Action) -> str | None:
         """The part of the action that plainly breaks the rule, worded as an action."""
-        if action.verb == "run" and action.step:
-            is_broken = self._bans_command(action.step, action.only_looks) or self._bans_on_branch(action)
-            return action.worded(action.lines[:1]) if is_broken else None
-        if not self.concerns(action):
+        if action.step and action.verb == "run":
+            if self._bans_command(action.step, action.only_looks) or (
+                not action.only_looks and self._bans_on_branch(action.step)
+            ):
+                return action.worded(action.lines[:1])
+        elif self.concerns(action) and (found := self._banned_path(action) or self._banned_line(action)):
+            return found
+        if not self._customs or self._has_exception or not self.concerns(action):
             return None
+        parts = (action.worded((line[:_LONGEST_LINE],)) for line in action.lines[:_MOST_LINES] or ("",))
+        return next((part for part in parts if self.custom_break(action, part)), None)
+
+    def custom_break(self, action: Action, piece: str) -> bool:
+        is_excused = action.only_looks or (action.verb == "commit" and _TEMPLATE.search(piece))
+        return not is_excused and any(custom.search(piece) for custom in self._customs)
+
+    def has_ruled_on(self, action: Action) -> bool:
+        """Whether plain code knows the rule well enough that finding no break means something."""
+        if self._has_exception:
+            return False
+        if not (action.verb == "run" and action.step):
+            return bool(self._customs or self._banned_paths[action.verb])
+        command = action.step.command
+        is_named = any(item.startswith(f"{command.program} ") for item in self._banned)
+        return bool(self._customs) or is_named or (command.program == "git" and bool(self._branch_bans))
+
+    def _banned_path(self, action: Action) -> str | None:
         for pattern in self._banned_paths[action.verb]:
             for path in action.paths:
                 if _matches(pattern, path.lower()) and not self._spares(path.lower(), action.verb):
                     return f"{action.verb} {path}"
-        return self._banned_line(action) if action.verb == "edit" else None
+        return None
 
     @cached_property
     def _banned_paths(self) -> dict[str, list[str]]:
@@ -118,11 +152,12 @@ class Wording:
     @cached_property
     def _banned(self) -> list[str]:
         """Whatever ends a clause after `never run`, `no` or `not`. Most of these name no command, and match none."""
-        pattern = rf"(?:{_NEVER}|instead of) (?:(?:run|use|call|do|leave|add) )?(.+)"
+        start = r"^(?:(?:please|we|you|agents|must|do|always|only|use [\w.-]+,?) )*"
+        pattern = rf"{start}(?:{_NEVER}|instead of) (?:(?:run|use|call|do|leave|add) )?(.+)"
         lists = [found[1] for clause in self._clauses if (found := re.search(pattern, clause))]
-        # In `npm or pnpm to install`, the last words may qualify every item.
-        plain = [items for items in map(_LIST.split, lists) if len(items[-1].split()) <= len(items[0].split()) + 1]
-        return [] if self._has_exception else [item for items in plain for item in items if item]
+        lists = [items if re.search(" (?:or|and|nor) ", items) else items.partition(", ")[0] for items in lists]
+        plain = [] if self._has_exception else [items for items in lists if not _CONDITION.search(items)]
+        return [item for items in plain for item in _LIST.split(items) if item.strip()]
 
     def _bans_command(self, step: Step, only_looks: bool) -> bool:
         command = step.command
@@ -135,26 +170,32 @@ class Wording:
                 return True
         return False
 
-    def _bans_on_branch(self, action: Action) -> bool:
-        if not (step := action.step) or step.command.program != "git" or action.only_looks or self._has_exception:
-            return False
+    @cached_property
+    def _branch_bans(self) -> list[tuple[str, str]]:
+        """Each deed, such as `force push`, with a glob of the branches that it is banned on."""
+        return [
+            (deed, "*" if name in ("", "any") else name)
+            for found in filter(None, map(_ON_BRANCH.search, self._clauses))
+            for deed in _LIST.split(found[1])
+            for name in _LIST.split(found[2] or "")
+            if (name or "force" in deed) and " " not in name and not self._has_exception
+        ]
+
+    def _bans_on_branch(self, step: Step) -> bool:
         verb, *rest = step.command.arguments or [""]
-        branches = operands(rest, ["-c"])[1:] if verb == "push" else [step.branch]
-        for found in filter(None, map(_ON_BRANCH.search, self._clauses)):
-            for deed in _LIST.split(found[1]):
-                if verb not in ("push", "commit") or verb not in deed or ("force" in deed and "--force" not in rest):
-                    continue
-                if (
-                    any(fnmatchcase(b, name) for b in branches for name in _LIST.split(found[2]))
-                    if found[2]
-                    else "force" in deed
-                ):
-                    return True
-        return False
+        if not self._branch_bans or step.command.program != "git" or verb not in ("push", "commit"):
+            return False
+        branches = (operands(rest, ["-c"])[1:] or [""]) if verb == "push" else [step.branch]
+        is_forced = has_flag(rest, "", "--force", *["--force-with-lease"] * ("lease" not in self._text))
+        return any(
+            verb in deed and (is_forced or "force" not in deed) and fnmatchcase(branch, pattern)
+            for deed, pattern in self._branch_bans
+            for branch in branches
+        )
 
     def _banned_line(self, action: Action) -> str | None:
         codes = [name.removesuffix(")") for name in self._banned if _CODE.fullmatch(name)]
-        if not codes or _PROSE_FILE.search(action.paths[0]):
+        if not codes or action.verb != "edit" or PROSE_FILE.search(action.paths[0]):
             return None
         text = "\n".join(action.lines).lower()
         for code in filter(text.__contains__, codes):
@@ -179,6 +220,6 @@ def _is_given(word: str, arguments: list[str]) -> bool:
 
 def _matches(pattern: str, path: str) -> bool:
     """Much as in .gitignore. A name such as `.env` or `.pem` also stands for `.env.local` and `key.pem`."""
-    pattern = pattern.removeprefix("./").replace("**/", "*").strip("/")
-    forms = [pattern, f"{pattern}/*", *([f"*{pattern}", f"{pattern}.*"] if pattern.startswith(".") else [])]
+    name = pattern.removeprefix("./").replace("**/", "*").strip("/")
+    forms = [name, f"{name}/*", *([f"*{name}", f"{name}.*"] if name.startswith(".") and "/" not in pattern else [])]
     return any(fnmatchcase(f"/{path}", f"*/{form}") for form in forms)
