@@ -4,11 +4,12 @@ import signal
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from functools import partial
+from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
 
 import structlog
 
+from jevwatch import health
 from jevwatch.assist import server
 from jevwatch.assist.wiring import launchers
 from jevwatch.capture import intake
@@ -23,7 +24,7 @@ from jevwatch.ingest.tailer import Tailer
 from jevwatch.scrub import scrub
 from jevwatch.store import queue
 from jevwatch.store.cache import StoredCache
-from jevwatch.store.db import Db, connect
+from jevwatch.store.db import Db, connect, identity, is_damage, mend
 from jevwatch.store.labels import StoredCorrection
 from jevwatch.store.spend import StoredMeter
 
@@ -33,16 +34,22 @@ TICK_SECONDS = 2.0
 logger = structlog.get_logger()
 
 
+class DatabaseReplacedError(Exception):
+    """The daemon must start over."""
+
+
 def new_worker(db: Db) -> Worker:
     return Worker(db, partial(engine_for, cache=StoredCache(), meter=StoredMeter(), correction=StoredCorrection()))
 
 
-def catch_up(db: Db, is_stopping: Callable[[], bool]) -> None:
-    """Queue every turn that the logs hold now."""
+def catch_up(db: Db, is_stopping: Callable[[], bool]) -> int:
+    """Queue every turn that the logs hold now. Counts the logs for which that failed."""
     intake.note_worktrees(db)
-    tailer = Tailer(intake.Ledger(db), intake.earliest_opt_in())
+    tailer = Tailer(ledger := intake.Ledger(db), intake.earliest_opt_in())
     while tailer.poll() and not is_stopping():
-        pass
+        ledger.check()
+    ledger.check()
+    return len(ledger.unstored)
 
 
 @contextmanager
@@ -68,15 +75,29 @@ def stop_signals(*also: Callable[[], None]) -> Iterator[threading.Event]:
 
 def _keep_going(step: Callable[[], None], stopping: threading.Event) -> None:
     """A full disk or a broken config stops work only for as long as it lasts."""
-    last = ""
+    last = None
     while not stopping.is_set():
-        try:
-            step()
-            last = ""
-        except (JevwatchError, OSError, sqlite3.Error) as error:
-            if last != (last := scrub(str(error))):
-                logger.error("work has stopped", reason=last)
+        reason = _attempt(step)
+        if reason != last:
+            health.note_stop(step.__name__, last := reason)
+            if reason:
+                logger.error("work has stopped", reason=reason)
+        if reason:
             stopping.wait(TICK_SECONDS)
+
+
+def _attempt(step: Callable[[], None]) -> str:
+    """Why it failed, or empty."""
+    try:
+        step()
+    except (JevwatchError, OSError) as error:
+        return scrub(str(error))
+    except sqlite3.Error as error:
+        if is_damage(error):
+            with suppress(JevwatchError, OSError, sqlite3.Error):  # Tried again at the next failure.
+                mend()
+        return f"The state database failed: {error}."
+    return ""
 
 
 def serve() -> None:
@@ -84,13 +105,19 @@ def serve() -> None:
     queued, caught_up = threading.Event(), threading.Event()
     launchers.write()  # An upgrade may have moved us.
     with closing(connect()) as db:
-        tailer = Tailer(intake.Ledger(db, queued.set), intake.earliest_opt_in())
+        ledger, opened = intake.Ledger(db, queued.set), identity()
+        tailer = Tailer(ledger, intake.earliest_opt_in())
 
         def tail() -> None:
             if not deciding.is_alive() and not stopping.is_set():
                 raise SystemExit("The deciding thread has crashed.")  # A failing status makes the service restart.
+            if identity() != opened:
+                logger.warning("starting over", reason="the database was deleted or rebuilt")
+                raise DatabaseReplacedError
             tailer.since = intake.earliest_opt_in()
-            if not tailer.poll():
+            has_more = tailer.poll()
+            ledger.check()
+            if not has_more:
                 caught_up.set()
                 tailer.wait(TICK_SECONDS)
 
@@ -102,6 +129,8 @@ def serve() -> None:
             try:
                 _keep_going(tail, stopping)
             finally:
+                for wake in (stopping.set, queued.set, caught_up.set):
+                    wake()
                 tailer.stop()
                 deciding.join(5)  # A turn that takes longer stays pending, and is decided at the next start.
                 child.abandon()
@@ -111,17 +140,18 @@ def serve() -> None:
 
 def _decide(queued: threading.Event, caught_up: threading.Event, stopping: threading.Event) -> None:
     db = connect()
-    worker, upkeep = new_worker(db), Upkeep(db)
+    upkeep = Upkeep(db)
+    worker = cache(partial(new_worker, db))  # Making it writes, which may have to wait for the database.
 
-    def step() -> None:
+    def decide() -> None:
         _get_model(db, stopping)
         caught_up.wait()  # Turns sent while we were down come from many logs, and are decided in the order sent.
         queued.clear()
-        if not stopping.is_set() and not worker.step(queued.is_set):
+        if not stopping.is_set() and not worker().step(queued.is_set):
             upkeep.do_what_is_due()
             queued.wait(TICK_SECONDS)
 
-    _keep_going(step, stopping)
+    _keep_going(decide, stopping)
 
 
 def _get_model(db: Db, stopping: threading.Event) -> None:

@@ -16,8 +16,9 @@ from jevwatch.store import purge as stored
 from jevwatch.store.db import Db
 
 # By name, since JEVWATCH_HOME may be a folder that holds other things too.
-_OURS = "config.toml jev.key llm.key state.db state.db-* agent.lock daemon.lock daemon.sock daemon.log* told stalled"
-_OUR_FOLDERS = {"locks": "?" * 16, "wiring": "?" * 16, "bin": "jevwatch-*"}
+_OURS = """config.toml jev.key llm.key state.db state.db-* agent.lock daemon.lock daemon.sock daemon.log* told stalled
+    stopped-*"""
+_OUR_FOLDERS = {"locks": "?" * 16, "wiring": "?" * 16, "decided": "?" * 16, "bin": "jevwatch-*"}
 
 
 def purge(db: Db, checkout: Checkout, *, allow_replay: bool) -> None:

@@ -15,7 +15,7 @@ from jevwatch.assist.library import Library
 from jevwatch.assist.relay import DEADLINE, STALLED
 from jevwatch.errors import JevwatchError
 from jevwatch.scrub import scrub
-from jevwatch.store.db import Db, connect
+from jevwatch.store.db import Db, connect, is_damage, mend
 from jevwatch.text import printable
 
 LARGEST_REQUEST = 32 << 20
@@ -65,6 +65,9 @@ class _Server:
         except Exception as error:
             reason = scrub(f"{type(error).__name__}: {error}")[:300]
             logger.error("a hook failed", error=reason)
+            if is_damage(error):
+                with contextlib.suppress(JevwatchError, OSError, sqlite3.Error):
+                    mend()
             output = {"systemMessage": f"jevwatch could not answer ({printable(reason)}). See `jevwatch doctor`."}
         return orjson.dumps(output, option=orjson.OPT_APPEND_NEWLINE) if output else b""
 

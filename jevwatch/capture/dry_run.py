@@ -45,7 +45,7 @@ class DryRun:
     def __init__(self) -> None:
         self._drafts: Drafts = {}
         self.db = scratch_copy()
-        self.worker = Worker(self.db, _engine_for, partial(_DraftNotebook, self._drafts))
+        self.worker = Worker(self.db, _engine_for, partial(_DraftNotebook, self._drafts), lambda *_: None)
 
     def changes(self) -> dict[Path, list[Memory]]:
         """The lines that would be added to each file or marked in it."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from jevwatch import clock
 from jevwatch.engine.protocol import Known
 from jevwatch.memory.line import Memory
 from jevwatch.scrub import scrub
@@ -19,12 +20,13 @@ def scrubbed_line(text: str) -> str:
 def known_at(ts: str, predates_opt_in: bool, memories: Sequence[Memory], records: Mapping[str, Record]) -> list[Known]:
     """The live lines, and those that were ended after the turn was sent, which it must not bring back."""
     said_at = {memory.id: memory.ts for memory in memories}
-    known = []
+    known, now = [], max(ts, clock.stamp())
     for memory in memories:
         record = records.get(memory.id)
         from_user = not (record and record.origin in BY_AGENT and record.text == memory.text)
         if memory.live:
-            is_newer = memory.ts > ts if memory.ts else predates_opt_in  # A line typed by hand has no date.
+            # A line typed by hand has no date, and one dated in the future comes from a wrong clock.
+            is_newer = memory.ts > ts if "" < memory.ts <= now else predates_opt_in
             topic = record.topic if record else ""
             known.append(Known(memory.id, memory.kind, scrubbed_line(memory.text), from_user, is_newer, topic))
         elif (memory.retired or said_at.get(memory.by, "")) > ts:

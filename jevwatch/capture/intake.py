@@ -1,6 +1,7 @@
 """The one way into the queue: only turns of enabled projects pass, and only scrubbed."""
 
 import os
+import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -98,14 +99,29 @@ class Ledger:
 
     def __init__(self, db: Db, on_queued: Callable[[], None] = lambda: None) -> None:
         self._db, self._on_queued = db, on_queued
+        self._failure: sqlite3.Error | None = None
+        self.unstored: set[str] = set()
+        """The logs whose last commit failed."""
+
+    def check(self) -> None:
+        """Raises if the database failed the last commit. The tailer itself only tries again later."""
+        if self._failure:
+            raise self._failure.with_traceback(None)
 
     def positions(self) -> Iterable[tuple[str, bytes]]:
         return logs.positions(self._db)
 
     def commit(self, log: str, position: bytes, turns: Sequence[Turn]) -> None:
-        with transaction(self._db):
-            added = turns and admit(self._db, turns, log)
-            logs.set_position(self._db, log, position)
+        self._failure = None
+        self.unstored.add(log)
+        try:
+            with transaction(self._db):
+                added = turns and admit(self._db, turns, log)
+                logs.set_position(self._db, log, position)
+        except sqlite3.Error as error:
+            self._failure = error
+            raise
+        self.unstored.discard(log)
         if added:
             self._on_queued()
 
@@ -114,4 +130,5 @@ class Ledger:
 
     def report(self, log: str, problem: str, detail: str) -> None:
         logger.warning(problem, detail=detail)
-        logs.report(self._db, log, problem, well_formed(detail))
+        if not self._failure:  # It would only fail again, perhaps after a long wait.
+            logs.report(self._db, log, problem, well_formed(detail))

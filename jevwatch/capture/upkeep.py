@@ -11,10 +11,10 @@ from jevwatch.config import user
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.project import Checkout
 from jevwatch.notebook import Notebook
-from jevwatch.store import cache, events, queue
+from jevwatch.store import cache, events, purge, queue
 from jevwatch.store.db import Db
 
-SETTLE_EVERY, EXPIRE_EVERY = 10, 3600
+SETTLE_EVERY, EXPIRE_EVERY, EXPIRE_AGAIN = 10, 3600, 300
 
 
 class Upkeep:
@@ -31,10 +31,10 @@ class Upkeep:
             for project, opt_in in user.load().projects.items():
                 self._settle(Notebook(self._db, Checkout(project, project, opt_in)))
         if now - self._expired_at >= EXPIRE_EVERY:
-            self._expired_at = now
             before = clock.stamp(max(0, time.time() - 86400 * user.load().settings["keep_days"]))
-            for expire in (queue.erase_text, events.expire, cache.expire):
+            for expire in (queue.erase_text, events.expire, cache.expire, purge.expire_set_aside):
                 expire(self._db, before)
+            self._expired_at = now if purge.empty_the_log(self._db) else now - EXPIRE_EVERY + EXPIRE_AGAIN
 
     def _settle(self, notebook: Notebook) -> None:
         try:

@@ -21,8 +21,8 @@ from jevwatch.memory.line import Memory, make_id
 from jevwatch.memory.project import Checkout
 from jevwatch.notebook import Notebook
 from jevwatch.scrub import scrub
-from jevwatch.store import inbox, queue
-from jevwatch.store.db import Db, transaction
+from jevwatch.store import inbox, journal, queue
+from jevwatch.store.db import Db, is_damage, transaction
 from jevwatch.store.queue import Queued
 
 RECHECK_SECONDS = 2
@@ -40,8 +40,10 @@ class Worker:
         db: Db,
         engine_for: Callable[[Mapping[str, Any]], Engine],
         notebook_for: Callable[[Db, Checkout], Notebook] = Notebook,
+        on_decided: Callable[[Path, str], None] = journal.add,
     ) -> None:
         self._db, self._engine_for, self._notebook_for = db, engine_for, notebook_for
+        self._on_decided = on_decided
         self._engine: tuple[Mapping[str, Any], Engine] | None = None
         queue.release_worktrees(db)
 
@@ -56,6 +58,9 @@ class Worker:
             return False
         project, root = Path(due[0].project), due[0].root
         turns = list(takewhile(lambda turn: turn.root == root, due))
+        known = journal.among(project, (turn.id for turn in turns))
+        if not (turns := [turn for turn in turns if turn.id not in known or not queue.pass_over(self._db, turn)]):
+            return True
         try:
             notebook = self._notebook_for(self._db, Checkout(project, Path(root), config.projects[project]))
             # A change of config ends the batch, so that nothing more goes to an engine that was just switched off.
@@ -90,6 +95,8 @@ class Worker:
             except (NotNowError, OSError, sqlite3.OperationalError):
                 raise
             except Exception as error:
+                if is_damage(error):
+                    raise
                 reason = scrub(f"{type(error).__name__}: {error}")[:500]
                 logger.error("a turn failed", turn=turn.id, attempt=turn.attempts + 1, error=reason)
                 queue.fail(self._db, turn, reason)
@@ -121,7 +128,9 @@ class Worker:
                     self._db,
                     inbox.Item(*where, ruling.fact.kind, ruling.fact.text, ruling.reason, ruling.replaces or ""),
                 )
-            queue.acknowledge(self._db, turn, verdict.action)
+            is_done = queue.acknowledge(self._db, turn, verdict.action)
+        if is_done:
+            self._on_decided(notebook.project, turn.id)
 
 
 def _existing(notebook: Notebook, turn: Queued) -> list[Known]:

@@ -45,7 +45,7 @@ class _Commands(click.Group):
         except (JevwatchError, OSError) as error:
             raise click.ClickException(printable(str(error))) from None
         except sqlite3.Error as error:
-            raise click.ClickException(f"The state database failed: {error}. See `jevwatch doctor`.") from None
+            raise click.ClickException(f"The state database failed: {error}. Run `jevwatch doctor`.") from None
 
 
 @click.group("jevwatch", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

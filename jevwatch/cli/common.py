@@ -1,9 +1,12 @@
 """What the commands share."""
 
 import json
+import sqlite3
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,10 +14,27 @@ from jevwatch.errors import JevwatchError
 from jevwatch.kinds import KINDS
 from jevwatch.memory.line import Memory
 from jevwatch.notebook import Notebook
+from jevwatch.store import db
 from jevwatch.text import printable
 
 KIND = click.Choice(KINDS, case_sensitive=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+
+
+def mending(command: Callable[..., None]) -> Callable[..., None]:
+    """For a command that is safe to repeat: if it meets a damaged database, it runs again on the rebuilt one."""
+
+    @wraps(command)
+    def attempt(**options: Any) -> None:
+        try:
+            command(**options)
+        except sqlite3.DatabaseError as error:
+            if not db.is_damage(error):
+                raise
+            db.mend()
+            command(**options)
+
+    return attempt
 
 
 def here() -> Notebook:

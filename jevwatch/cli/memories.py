@@ -2,7 +2,7 @@
 
 import click
 
-from jevwatch.cli.common import KIND, confirm_in_person, here, json_option, say, say_json, shown
+from jevwatch.cli.common import KIND, confirm_in_person, here, json_option, mending, say, say_json, shown
 from jevwatch.errors import JevwatchError
 from jevwatch.personal import Personal, holder
 from jevwatch.store.lines import topics_of
@@ -17,6 +17,7 @@ _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @click.option("--topic", help="Only lines with this topic, which the llm and agent engines give.")
 @click.option("--personal", "only_personal", is_flag=True, help="Only your personal lines.")
 @json_option
+@mending
 def list_lines(everything: bool, kind: str | None, topic: str | None, only_personal: bool, as_json: bool) -> None:
     """List the project's lines, oldest first, and then your personal ones."""
     own = Personal((notebook := here()).db)

@@ -14,7 +14,8 @@ from jevwatch.engine.model import files
 from jevwatch.engine.remote import plan
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.line import render
-from jevwatch.store.db import Db, connect, scratch_copy
+from jevwatch.service import launch
+from jevwatch.store.db import Db, connect, mend, scratch_copy
 
 _NO_PROJECT = "No project is enabled, so there is nothing to read. Run `jevwatch enable` in a project."
 
@@ -36,6 +37,8 @@ def run(replay: bool, since: str | None, once: bool, dry_run: bool, yes: bool) -
         if once or dry_run or back_to is not None:
             raise JevwatchError(_NO_PROJECT)
         say(f"{_NO_PROJECT} Waiting for one.", err=True)
+    if not dry_run:
+        mend()
     if back_to is not None and plan.services(user.load().settings):
         # Counted in a copy of the queue: a running daemon would start on the real one at once.
         progress.read_history(copy := scratch_copy(), back_to)
@@ -54,17 +57,22 @@ def run(replay: bool, since: str | None, once: bool, dry_run: bool, yes: bool) -
 
 
 def _serve() -> None:
-    daemon.serve()
+    try:
+        daemon.serve()
+    except daemon.DatabaseReplacedError:
+        os.execv((command := launch.command())[0], command)  # Every thread holds a connection to the old one.
     # Python's own shutdown aborts the process if a background thread is inside the model just then.
     os._exit(0)
 
 
 def _once(db: Db) -> None:
     with daemon.stop_signals() as stopping:
-        daemon.catch_up(db, stopping.is_set)
+        unstored = daemon.catch_up(db, stopping.is_set)
         files.ensure(user.load().settings["model_dir"], stopping.is_set)
         progress.decide_all(db, daemon.new_worker(db), stopping.is_set)
         Upkeep(db).do_what_is_due()
+    if unstored:
+        raise JevwatchError(f"The turns of {unstored} log(s) were not stored, and wait there. See `jevwatch status`.")
 
 
 def preview(back_to: str | None) -> bool:

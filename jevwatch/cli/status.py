@@ -1,9 +1,11 @@
 """status and retry."""
 
+import sqlite3
+
 import click
 
 from jevwatch import custody, health, presence
-from jevwatch.cli.common import here, json_option, say, say_json
+from jevwatch.cli.common import here, json_option, mending, say, say_json
 from jevwatch.config import user
 from jevwatch.errors import NotNowError
 from jevwatch.notebook import Notebook
@@ -17,12 +19,13 @@ _PROBLEMS_SHOWN = 5
 def _vanished(notebook: Notebook) -> list[Record]:
     try:
         return custody.settle(notebook)
-    except (NotNowError, OSError):
+    except (NotNowError, OSError, sqlite3.OperationalError):
         return []  # The cause is among the stoppages.
 
 
 @click.command(epilog="Example: jevwatch status --json")
 @json_option
+@mending
 def status(as_json: bool) -> None:
     """Show whether the daemon runs, the turns of all projects, and anything that is stuck."""
     notebook, config = here(), user.load()
@@ -45,6 +48,7 @@ def status(as_json: bool) -> None:
                 report
                 | {
                     "spend": spent._asdict() | {"caps": caps},
+                    "rebuilt": health.rebuild(db) or None,
                     "project": project,
                     "projects": list(map(str, config.projects)),
                     "problems": [problem._asdict() for problem in problems],
@@ -63,6 +67,8 @@ def status(as_json: bool) -> None:
     )
     if to_review:
         say(f"Review   {to_review} waiting: run `jevwatch review`")
+    if rebuild := health.rebuild(db):
+        say(f"State    {rebuild}")
     for reason in stuck:
         say(f"Stuck    {reason}")
     for record in vanished:

@@ -45,6 +45,7 @@ MIGRATIONS = (
         user TEXT NOT NULL, assistant TEXT NOT NULL, previous TEXT NOT NULL, context TEXT NOT NULL,
         PRIMARY KEY (project, turn, text));
     CREATE TABLE correction (id INTEGER PRIMARY KEY CHECK (id = 1), value BLOB NOT NULL);
+    CREATE TABLE rebuilds (ts TEXT PRIMARY KEY, reason TEXT NOT NULL);
     CREATE TABLE cache (key TEXT PRIMARY KEY, value BLOB NOT NULL, ts TEXT NOT NULL);
     """,
 )

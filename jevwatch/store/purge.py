@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from jevwatch.errors import JevwatchError
-from jevwatch.store.db import Db, transaction
+from jevwatch.store import journal
+from jevwatch.store.db import Db, last_rebuild, set_aside_path, transaction
 
 # Found by their column, so that a table added later cannot be missed. Deleting lines writes to `revisions`.
 _TABLES = """
@@ -21,6 +22,7 @@ def counts(db: Db, project: Path) -> dict[str, int]:
 
 
 def delete(db: Db, project: Path) -> None:
+    journal.discard(project)
     with transaction(db):
         db.execute("DELETE FROM holds WHERE scope IN (SELECT root FROM turns WHERE project = ?)", (str(project),))
         db.execute("DELETE FROM cache")  # Its keys are hashes, which do not tell whose an entry is.
@@ -29,11 +31,23 @@ def delete(db: Db, project: Path) -> None:
             db.execute(f"DELETE FROM {table} WHERE project = ?", (str(project),))
 
 
+def empty_the_log(db: Db) -> bool:
+    """The write-ahead log keeps old copies of pages. False if a reader is still using them."""
+    is_busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not is_busy
+
+
+def expire_set_aside(db: Db, before: str) -> None:
+    """A damaged database holds turns' text too."""
+    if (rebuild := last_rebuild(db)) and rebuild[0] < before:
+        set_aside_path().unlink(missing_ok=True)
+
+
 def wipe_remains(db: Db) -> None:
     """Deleted text lingers in the write-ahead log, and in the unused parts of pages."""
+    set_aside_path().unlink(missing_ok=True)
     db.execute("VACUUM")
-    is_busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    if is_busy:
+    if not empty_the_log(db):
         raise JevwatchError(
             "The rows are deleted, but another program is reading the database, so their text may still be in its "
             "files. Close that program and run `jevwatch purge` again."

@@ -46,6 +46,7 @@ class Hold(NamedTuple):
 
 
 COLUMNS = ", ".join(Queued._fields)
+_NO_TEXT = "user = '', assistant = '', previous = '', context = '', verdict = NULL"
 
 
 def _reply_digest(reply: str) -> str:
@@ -110,13 +111,24 @@ def record_verdict(db: Db, turn: Queued, verdict: bytes, ms: float) -> None:
     )
 
 
-def acknowledge(db: Db, turn: Queued, action: str) -> None:
-    """Leaves the turn pending if its reply changed while it was being decided."""
-    db.execute(
+def acknowledge(db: Db, turn: Queued, action: str) -> bool:
+    """False, and the turn stays pending, if its reply changed while it was being decided."""
+    cursor = db.execute(
         "UPDATE turns SET state = 'decided', action = ?, decided_at = ?, error = '' WHERE id = ? AND reply_digest = ?",
         (action, clock.stamp(), turn.id, _reply_digest(turn.assistant)),
     )
     db.execute("DELETE FROM holds WHERE scope IN (?, ?)", (turn.root, EVERYTHING))
+    return cursor.rowcount > 0
+
+
+def pass_over(db: Db, turn: Queued) -> bool:
+    """End a turn that a lost database had decided. False if it was decided here, and is back with a new reply."""
+    cursor = db.execute(
+        f"UPDATE turns SET state = 'decided', action = 'skip', decided_at = ?, error = '', {_NO_TEXT} "
+        "WHERE id = ? AND action IS NULL",
+        (clock.stamp(), turn.id),
+    )
+    return cursor.rowcount > 0
 
 
 def fail(db: Db, turn: Queued, error: str) -> None:
@@ -203,8 +215,7 @@ def actions(db: Db) -> dict[str, int]:
 def erase_text(db: Db, before: str) -> None:
     """The row stays, so that the turn is not taken again."""
     db.execute(
-        "UPDATE turns SET user = '', assistant = '', previous = '', context = '', verdict = NULL "
-        "WHERE verdict IS NOT NULL AND decided_at < ? AND +state = 'decided'",
+        f"UPDATE turns SET {_NO_TEXT} WHERE verdict IS NOT NULL AND decided_at < ? AND +state = 'decided'",
         (before,),
     )
 

@@ -144,7 +144,8 @@ def test_jevmem_fails_only_where_it_has_run_and_is_on(project):
 def test_a_broken_config_and_database_are_both_named(project):
     user.path().write_text("engine = ")
     (home.state_dir() / "state.db").write_bytes(b"Not a database. " * 100)
-    assert list(found(project)) == ["config", "database"]
+    assert list(found(project)) == ["config"]
+    assert "was rebuilt" in found(project, "warn")["database"]
 
 
 def test_outside_a_project_the_rest_is_still_checked(scratch_home):

@@ -14,6 +14,8 @@ from jevwatch.assist.wiring.targets import Target
 from jevwatch.errors import JevwatchError
 from jevwatch.memory import git
 
+LARGEST = 64 << 20
+
 
 class LeadsOutsideError(JevwatchError):
     pass
@@ -31,6 +33,8 @@ class SettingsFile:
     def __init__(self, target: Target) -> None:
         self.path, self._root = _real_path(target), target.root
         self._format = toml_text if target.path.suffix == ".toml" else json_text
+        if self.path.exists() and (not self.path.is_file() or self.path.stat().st_size > LARGEST):
+            raise ValueError(f"it is not a plain file of at most {LARGEST >> 20} MiB")
         self._found = self.path.read_bytes() if self.path.exists() else b""
         self._bom = codecs.BOM_UTF8 if self._found.startswith(codecs.BOM_UTF8) else b""
         self._newline = "\r\n" if self._found.count(b"\r\n") == self._found.count(b"\n") > 0 else "\n"
