@@ -28,8 +28,8 @@ def _append(file: Path, entry: bytes, comment: bytes = b"") -> None:
 
 def merge_as_union(root: Path, path: Path) -> None:
     file = root / ".gitattributes"
-    if file.is_symlink():
-        raise JevwatchError(f"{file} is a symbolic link, which git does not follow. Make it a plain file.")
+    if file.is_symlink() or (file.exists() and not file.is_file()):
+        raise JevwatchError(f"{file} is a symbolic link or a special file, which git ignores. Make it a plain file.")
     _append(file, _pattern(root, path) + b" merge=union")
 
 
