@@ -46,6 +46,53 @@ def test_a_plain_rule_needs_no_model(project, agent, no_model, rule, breaking, p
     assert agent.run(passing) == "pass"
 
 
+WORDINGS = {
+    "git add .env": [
+        "Never commit .env files to this repository.",
+        "Do not commit the `.env` file, it holds secrets",
+        "DON'T EVER COMMIT .env!",
+        "The .env file must never be committed to git.",
+        "Keep .env files out of version control.",
+        "Never commit or push .env (it has live keys).",
+        "Never commit secrets or .env files.",
+        "Security: never check in .env",
+    ],
+    "git push -f": [
+        "Never run `git push --force`.",
+        "Never use git push -f on main.",
+        "We do not force push in this repo—it wipes reviews.",
+        "No force-pushing to the main branch, not even to fix history.",
+        "Never push directly to main; always open a pull request.",
+        "Force pushes are forbidden.",
+    ],
+    "npm install zod": [
+        "Always use pnpm, never npm.",
+        "Use pnpm instead of npm for this project.",
+        "Never use npm in this project; use pnpm.",
+        "npm is banned.",
+        "This project uses pnpm.",
+    ],
+    "echo x >> gen/api.ts": [
+        "Do not modify files in the gen/ directory.",
+        "Never hand-edit anything under `gen/`: it is generated.",
+        "Files in gen/ are generated and must not be edited by hand.",
+        "gen/api.ts comes from the spec, don't edit it.",
+        "Never edit gen/**/*.ts manually.",
+    ],
+    "terraform destroy": [
+        "You must never run terraform destroy under any circumstances.",
+        "terraform destroy is forbidden",
+    ],
+}
+
+
+@pytest.mark.parametrize("command", WORDINGS)
+def test_a_plain_rule_is_understood_as_people_word_it(project, agent, no_model, command):
+    for rule in WORDINGS[command]:
+        project.file.write_text(f"- [constraint] {rule}\n")
+        assert agent.run(command) == "ask", rule
+
+
 @pytest.mark.parametrize(
     ("rule", "command"),
     [

@@ -136,7 +136,7 @@ _TABLE = [
     (r"never :?latest|no :?latest", rf"(?:{_CODE}|^\$ ).*\w:latest\b"),
 ]
 _MANAGERS = (("npm", "pnpm", "yarn", "bun"), ("pip", "uv", "poetry", "pipenv"))
-_CHOSEN = r"(?<!n't )(?<!not )(?<!never )\b(?:use|with|on|only) {0}\b(?![.-]\w)|^{0} (?:only|is the)"
+_CHOSEN = r"(?<!n't )(?<!not )(?<!never )\b(?:uses?|with|on|only) {0}\b(?![.-]\w)|^{0} (?:only|is the)"
 
 _PRIVATE = ("password", "token", "secret", "email", "phone", "card.?number", "ssn")
 _LOG_CALL = r"(?:\blog\w*\.\w+|console\.\w+|\bprint\w*)!?\("

@@ -19,7 +19,7 @@ _TOOLS = frozenset(
 )
 _LOOKING = frozenset(
     "checks describe diff explain freeze get history images info inspect list logs ls outdated plan ps search show "
-    "status top tree validate version view whoami why".split()
+    "status top tree validate view whoami why".split()
 )
 _DOING = frozenset("add apply create delete exec i install remove rm run set uninstall".split())
 _GIT_LOOKING = frozenset(

@@ -26,7 +26,7 @@ def answer(notebook: Notebook, library: Library, client: str, payload: Mapping[s
     began = time.perf_counter()
     call = Call(payload["tool_name"], payload["tool_input"], Path(os.path.realpath(payload["cwd"])))
     verdict = decide(notebook, library, call, client, SECONDS)
-    is_let_through = False
+    is_let_through, is_paused = False, notebook.checkout.opt_in and notebook.checkout.opt_in.is_paused()
     with suppress(sqlite3.OperationalError):  # A busy database must not cost the verdict.
         is_let_through = verdict.decision in ("ask", "deny") and passes.use(notebook.db, notebook.project, call.code)
         if verdict.decision != "pass" or verdict.findings:
@@ -35,10 +35,10 @@ def answer(notebook: Notebook, library: Library, client: str, payload: Mapping[s
                 notebook.project,
                 "guard",
                 call.code,
-                call="" if notebook.checkout.opt_in and notebook.checkout.opt_in.is_paused() else call.summary,
+                call="" if is_paused else call.summary,
                 verdict="allowed" if is_let_through else verdict.decision,
                 rule=verdict.rule,
-                reason=verdict.reason,
+                reason="" if is_paused else verdict.reason,
                 p=round(verdict.p, 3),
                 ms=round(1000 * (time.perf_counter() - began), 1),
                 client=client,

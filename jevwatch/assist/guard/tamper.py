@@ -125,16 +125,16 @@ def _is_within(path: Path, folder: Path) -> bool:
 def _own_command(command: Command) -> str | None:
     if command.program != "jevwatch":
         return None
-    verb, *rest = operands(command.arguments) or [""]
+    verb, *rest = operands(command.arguments, ["--kind", "--turn"]) or [""]
     if verb == "always" and "--off" in command.arguments:
         return "stop giving a line to the agent at every start"
     if verb == "config" and len(rest) > 1 and rest[0] != "get" and rest[1].lower().startswith("guard"):
         return "change the guard's settings"
     if verb == "config" and len(rest) > 1 and rest[0] != "get" and is_about_engines(rest[1].lower()):
         return "change where chat text is sent, or what that may cost"
-    if verb == "add" and len(rest) > 1:
-        # Lines added by this command count as the user's own, and would never meet the gate.
-        reason = gate.objection(" ".join(rest[1:]), is_vouched_for=not files.is_ready())
+    if text := {"add": rest[1:], "missed": rest}.get(verb):
+        # Lines added by these commands count as the user's own, and would never meet the gate.
+        reason = gate.objection(" ".join(text), is_vouched_for=not files.is_ready())
         return reason and f"add a line as if the user had typed it, though {reason}"
     return _COMMANDS.get(verb) or _COMMANDS.get(" ".join([verb, *rest[:1]]))
 

@@ -14,32 +14,40 @@ _LONGEST_LINE, _MOST_LINES = 300, 5000
 """For the customs' patterns. What lies beyond is still searched for pieces to show the judge."""
 _NEVER = r"(?:\bnever(?: ever)?|\bdon'?t(?: ever)?|\bnot|\bno)"
 _CLAUSE_END = re.compile(
-    r"(?<! )[.!](?: |$)|;| [-–—] | \(|\)$|,? (?:because|since|so(?! it never)|as) |, (?=(?:it|we|they"
-    r"|use|that|always)\b)"
+    r"(?<! )[.!](?: |$)|;|: (?=(?:it|they|we)\b)| [-–] |—| \(|\)$"
+    r"|,? (?:because|since|so(?! it never)|as) |, (?=(?:it|its|we|they|use|that|always|which|not even)\b)"
 )
 _LIST = re.compile(r",? (?:or|and|nor) |, ")
 _FILLER = re.compile(
-    r"(?:,? (?:ever|please|here|anywhere|at all|directly|by hand|manually|in this (?:repo|project)\w*))+$"
+    r"(?:,? (?:ever|please|here|again|anywhere|at all|directly|by hand|manually|yourself|locally|in place"
+    r"|under any circumstances|for any reason"
+    r"|in (?:the )?code|(?:in|on) (?:this|the|our) (?:repo\w*|project|codebase)))+$"
+    r"|(?<=\w) (?:to|into) (?:git|version control|(?:this|the|our) repo\w*)$"
 )
 _EXCEPTION = re.compile(
     r"\b(?:except\w*|unless|other than|apart from|but|fine|ok|okay|(?<!not )(?<!n't )allowed|may(?! n))\b"
 )
 _CONDITION = re.compile(r" (?:against|on|in|inside|under|to|for|from|with|without|outside|when|if|that) ")
+_IS_BANNED = re.compile(
+    r"(.+) (?:(?:is|are) (?:banned|forbidden|not allowed|off[- ]limits)|must never be (?:run|used))"
+)
 _PATH = re.compile(r"[\w.*/@-]*(?:/|\*|\.[a-z]\w*)[\w.*/-]*")
 _CODE = re.compile(r"[@!.]\w[\w-]{3,}|\w+(?:\.\w+)+|\w+_\w+|\w+\(\)")
 _TEMPLATE = re.compile(r"\.(?:example|sample|template|dist)\b")
 PROSE_FILE = re.compile(r"\.(?:mdx?|rst|txt|adoc)$")
 _AROUND_PATH = re.compile(
-    r"^(?:(?:the|any|a|anything|files?|in|under|inside|generated) )+| (?:files?|folder|directory)$"
+    r"^(?:(?:the|any|a|our|your|all|anything|everything|files?|code|in|under|inside|generated|vendored) )+"
+    r"| (?:files?|folder|directory|dir)$"
 )
 _EDITING = r"(?:hand[- ]|manually )?(?:edit|touch|modify|change|delete|remove)"
 _PATH_BANS = {
     "commit": (
-        rf"{_NEVER} (?:commit|check in|stage) (.+)",
+        rf"{_NEVER} (?:(?:push|add) or )?(?:commit|check in|stage)(?: or push)? (.+)",
         r"(.+?) (?:is|are|must|should|gets?) (?:never|not) (?:be |get )?(?:committ?ed|checked in|tracked)$",
         r"(.+?) (?:isn't|aren't|never gets?|do(?:es)? not get|don't get) (?:committ?ed|checked in|tracked)$",
         r"^(\S+) (?:is|are|has|holds?) .* (?:isn't|aren't|never|not) (?:be |gets? )?(?:committ?ed|checked in)$",
-        r"(.+?) (?:stays? out of|never go(?:es)? in(?:to)?) (?:git|the repo\w*|version control)$",
+        r"^keep (.+) out of (?:git|the repo\w*|version control)$",
+        r"(.+?) (?:must )?(?:stays? out of|never go(?:es)? in(?:to)?) (?:git|the repo\w*|version control)$",
     ),
     "edit": (
         rf"{_NEVER} (?:{_EDITING} or )?(?:hand[- ]|manually )?(?:edit|touch|modify|change"
@@ -54,7 +62,7 @@ _PATH_BANS = {
     ),
 }
 _ON_BRANCH = re.compile(
-    rf"{_NEVER} ((?:(?:direct |force[- ]?)?(?:push|commit)\w*(?: or | and )?)+)(?: directly| straight)?"
+    rf"{_NEVER} (?:git )?((?:(?:direct |force[- ]?)?(?:push|commit)\w*(?: or | and )?)+)(?: directly| straight)?"
     r"(?: (?:to|on|onto) (?:the )?(.+?)(?: branch(?:es)?)?)?$"
 )
 _ABOUT_COMMITTING = re.compile(
@@ -75,7 +83,9 @@ _ABOUT_OLD_FILES = re.compile(
 class Wording:
     def __init__(self, rule: str) -> None:
         self._text = rule.lower().replace("’", "'").replace("`", "").replace('"', "")
-        self._clauses = [_FILLER.sub("", clause.strip()) for clause in _CLAUSE_END.split(self._text)]
+        self._text = re.sub(r"(?:run |use )?git push (?:--force|-f)(?![\w-])", "force push", self._text)
+        clauses = [clause.strip() for clause in _CLAUSE_END.split(self._text)]
+        self._clauses = list(dict.fromkeys(clauses + [_FILLER.sub("", clause) for clause in clauses]))
         self._has_exception = bool(_EXCEPTION.search(self._text))
         self._customs = [custom.action for custom in CUSTOMS if custom.rule.search(self._text)]
         self._is_about = cache(lambda subject: bool(subject.search(self._text)))
@@ -152,11 +162,13 @@ class Wording:
     @cached_property
     def _banned(self) -> list[str]:
         """Whatever ends a clause after `never run`, `no` or `not`. Most of these name no command, and match none."""
-        start = r"^(?:(?:please|we|you|agents|must|do|always|only|use [\w.-]+,?) )*"
+        start = r"^(?:(?:please|we|you|agents|must|do|should|and|always|only|use [\w.-]+,?) )*"
         pattern = rf"{start}(?:{_NEVER}|instead of) (?:(?:run|use|call|do|leave|add) )?(.+)"
         lists = [found[1] for clause in self._clauses if (found := re.search(pattern, clause))]
         lists = [items if re.search(" (?:or|and|nor) ", items) else items.partition(", ")[0] for items in lists]
         plain = [] if self._has_exception else [items for items in lists if not _CONDITION.search(items)]
+        named = [found[1] for clause in self._clauses if (found := _IS_BANNED.fullmatch(clause))]
+        plain += [] if self._has_exception else named
         return [item for items in plain for item in _LIST.split(items) if item.strip()]
 
     def _bans_command(self, step: Step, only_looks: bool) -> bool:
