@@ -11,6 +11,7 @@ from jevwatch_adapters.claude_text import as_typed, machine_signal, message_text
 from jevwatch_adapters.events import Answer, Event, Identity, Prompt, Reply, Signal
 from jevwatch_adapters.fields import choice, digest, mapping, mappings, string, timestamp
 from jevwatch_adapters.protocol import Record, State
+from jevwatch_adapters.search import holds
 
 _KEEPS_UUIDS = (1, 0, 128)  # Before this, a resume copied the history under new uuids.
 _LOGS_STEERING = (2, 1, 100)  # Before this, a steered message may show only in the queue's records.
@@ -64,8 +65,8 @@ class ClaudeParser:
             tail = max(start, end - 2048)
             if chunk.rfind(b'userFeedback":', tail, end) >= 0 or chunk.rfind(b'answers":{', tail, end) >= 0:
                 return False
-        # A record cut short can have a whole one after it. Searching backwards for that is four times faster.
-        return chunk.rfind(b'{"parentUuid":', match.end(), end) < 0
+        # A record cut short can have a whole one after it.
+        return not holds(chunk, b'{"parentUuid":', match.end(), end)
 
     def events(self, record: Record) -> Iterable[Event]:
         if record.get("isSidechain") is True:

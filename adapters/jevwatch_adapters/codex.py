@@ -10,6 +10,7 @@ from jevwatch_adapters import codex_text
 from jevwatch_adapters.events import Event, Prompt, Reply, Signal
 from jevwatch_adapters.fields import digest, mapping, string, timestamp
 from jevwatch_adapters.protocol import Record, State
+from jevwatch_adapters.search import holds
 
 _TOOL_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call", "tool_search_call")
 _UUID7 = re.compile(r"(0[0-9a-f]{7})-([0-9a-f]{4})-7")
@@ -59,8 +60,8 @@ class CodexParser:
     def ignores(self, chunk: bytes, start: int, end: int) -> bool:
         # A tool call matters only when there is a reply for it to cancel.
         match = (_NOISE if self._has_reply else _NOISE_OR_CALL).match(chunk, start, end)
-        # A record cut short can have a whole one after it. Searching backwards for that is four times faster.
-        return match is not None and not self._questions and chunk.rfind(b'{"timestamp":', match.end(), end) < 0
+        # A record cut short can have a whole one after it.
+        return match is not None and not self._questions and not holds(chunk, b'{"timestamp":', match.end(), end)
 
     def events(self, record: Record) -> Iterable[Event]:
         if "subagent" in self._state:

@@ -6,16 +6,17 @@ import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from jevwatch.errors import JevwatchError
 from jevwatch.kinds import KINDS
-from jevwatch.memory.line import Memory
-from jevwatch.notebook import Notebook
-from jevwatch.store import db
 from jevwatch.text import printable
+
+if TYPE_CHECKING:  # `turns` needs neither the memory nor the store.
+    from jevwatch.memory.line import Memory
+    from jevwatch.notebook import Notebook
 
 KIND = click.Choice(KINDS, case_sensitive=False)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
@@ -29,6 +30,8 @@ def mending(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**options)
         except sqlite3.DatabaseError as error:
+            from jevwatch.store import db
+
             if not db.is_damage(error):
                 raise
             db.mend()
@@ -37,11 +40,13 @@ def mending(command: Callable[..., None]) -> Callable[..., None]:
     return attempt
 
 
-def here() -> Notebook:
+def here() -> "Notebook":
+    from jevwatch.notebook import Notebook
+
     return Notebook.around(Path.cwd())
 
 
-def enabled_here() -> Notebook:
+def enabled_here() -> "Notebook":
     notebook = here()
     if not notebook.checkout.opt_in:
         raise JevwatchError(f"{notebook.project} is not enabled. Run `jevwatch enable` there.")
@@ -58,7 +63,7 @@ def say_json(rows: Iterable[object]) -> None:
     sys.stdout.flush()
 
 
-def shown(memory: Memory, *, is_personal: bool = False) -> str:
+def shown(memory: "Memory", *, is_personal: bool = False) -> str:
     marks = [memory.always and "always on", memory.stale and "stale?", memory.by and f"replaced by {memory.by}"]
     notes = ", ".join(mark for mark in (is_personal and "personal", *marks) if mark)
     return f"{memory.id}  [{memory.kind}] {memory.text}" + (f"  ({notes})" if notes else "")

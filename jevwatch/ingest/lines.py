@@ -29,7 +29,7 @@ def blocks(
     `allowance` bytes. Half a record at the end is left for the next call.
     """
     read_to = first = cursor.offset
-    pieces: list[bytes] = []
+    pieces: list[bytes | memoryview] = []  # Views, so that a line which spans chunks is copied once.
     cursor.at_end = False
     stream.seek(first)
     while cursor.offset - first < allowance:
@@ -52,12 +52,12 @@ def blocks(
                 pieces.append(chunk)
             continue
         if not cursor.discarding:
-            line, pieces = b"".join([*pieces, chunk[:start]]), []
+            line, pieces = b"".join([*pieces, memoryview(chunk)[:start]]), []
             yield line, 0, len(line)
         cursor.offset, cursor.discarding = base + start, False
         end = chunk.rfind(b"\n") + 1
         yield chunk, start, end
-        cursor.offset, pieces = base + end, [chunk[end:]]
+        cursor.offset, pieces = base + end, [memoryview(chunk)[end:]]
 
 
 def _is_whole(unterminated: bytes) -> bool:

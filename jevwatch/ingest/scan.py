@@ -1,7 +1,7 @@
 """Reads whole logs once, for listing and replay."""
 
-import json
 import os
+import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -11,12 +11,13 @@ from typing import IO
 
 from jevwatch.ingest.discover import Log, find_logs
 from jevwatch.ingest.index import Index
+from jevwatch.ingest.lines import CHUNK
 from jevwatch.ingest.spool import Job, spool
-from jevwatch_adapters import Turn
+from jevwatch_adapters import Turn, installed_adapters
 
 __all__ = ["Log", "find_logs", "read_turns"]
 
-WORKER_HANDICAP = 100 * 1024 * 1024  # About as many bytes as are read while another interpreter starts.
+WORKER_HANDICAP = 48 * 1024 * 1024  # About as many bytes as are read while another interpreter starts.
 _MAX_PROCESSES = 4
 
 
@@ -33,7 +34,7 @@ def read_turns(
     index = Index(list(logs), on_log or (lambda _: None), on_problem or (lambda _: None))
     mine, *others = _share_out(index.logs)
     with ExitStack() as stack:
-        own = stack.enter_context(TemporaryFile())
+        own = stack.enter_context(TemporaryFile(buffering=CHUNK))
         workers = [worker for jobs in others if jobs and (worker := _start_worker(jobs, stack))]
 
         def read_here(jobs: Iterable[Job]) -> None:
@@ -55,18 +56,19 @@ def _share_out(logs: list[Log]) -> list[list[Job]]:
     """Even shares, this process's first. Workers start with a handicap, so a small history needs none."""
     shares: list[list[Job]] = [[] for _ in range(min(os.cpu_count() or 1, _MAX_PROCESSES))]
     loads = [0] + [WORKER_HANDICAP] * (len(shares) - 1)
+    adapters = {adapter.tool: adapter for adapter in installed_adapters()}
     for number, log in sorted(enumerate(logs), key=lambda item: -item[1].size):
         lightest = loads.index(min(loads))
-        shares[lightest].append((number, str(log.path), log.tool))
+        shares[lightest].append((number, str(log.path), adapters.get(log.tool)))
         loads[lightest] += log.size
     return [sorted(share) for share in shares]
 
 
 def _start_worker(jobs: list[Job], stack: ExitStack) -> tuple[subprocess.Popen[bytes], IO[bytes]] | None:
     """Not `multiprocessing`: forking is unsafe among the daemon's threads, and results would pass through memory."""
-    with suppress(OSError), TemporaryFile() as work:
+    with suppress(OSError, pickle.PicklingError, TypeError, AttributeError), TemporaryFile() as work:
         out = stack.enter_context(TemporaryFile())  # noqa: SIM115 (the stack closes it)
-        work.write(json.dumps(jobs).encode())
+        pickle.dump(jobs, work)  # If a plugin's adapter cannot be pickled, its logs are read here.
         work.seek(0)
         command = [sys.executable, "-P", "-m", "jevwatch.ingest.spool"]
         process = stack.enter_context(subprocess.Popen(command, stdin=work, stdout=out, stderr=subprocess.DEVNULL))

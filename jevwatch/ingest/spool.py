@@ -1,11 +1,11 @@
 """Writes logs' turns to a file, so that a whole history can be sorted without holding its text.
 
 Each line is a JSON header, then for a turn a tab and its fields.
-Run as a module, it spools the jobs on stdin to stdout.
+Run as a module, it spools the pickled jobs on stdin to stdout.
 """
 
-import json
 import os
+import pickle
 import sys
 from collections.abc import Iterator
 from typing import IO
@@ -13,12 +13,13 @@ from typing import IO
 import orjson
 
 from jevwatch.ingest import files
+from jevwatch.ingest.lines import CHUNK
 from jevwatch.ingest.problems import Problem, reason
 from jevwatch.ingest.reader import Checkpoint, Reader
-from jevwatch_adapters import installed_adapters
+from jevwatch_adapters import Adapter
 
-Job = tuple[int, str, str]
-"""A log's number, path and tool."""
+Job = tuple[int, str, Adapter | None]
+"""A log's number, path and adapter. Finding the adapter by its name would double a worker's start."""
 
 _ALLOWANCE = 8 * 1024 * 1024
 
@@ -29,8 +30,7 @@ def spool(job: Job, out: IO[bytes]) -> None:
     out.write(orjson.dumps(["done", job[0]]) + b"\n")
 
 
-def _lines(number: int, path: str, tool: str) -> Iterator[bytes]:
-    adapter = next((adapter for adapter in installed_adapters() if adapter.tool == tool), None)
+def _lines(number: int, path: str, adapter: Adapter | None) -> Iterator[bytes]:
     if adapter is None:
         yield _problem(Problem.UNREADABLE, f"{path}: {_why_not(path)}")
         return
@@ -67,6 +67,8 @@ def _problem(problem: Problem, detail: str) -> bytes:
 
 
 if __name__ == "__main__":
-    for each in json.load(sys.stdin):
-        spool(each, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    with open(sys.stdout.fileno(), "wb", buffering=CHUNK) as stdout:
+        for each in pickle.load(sys.stdin.buffer):
+            spool(each, stdout)
+            stdout.flush()
+    os._exit(0)  # The parent is waiting, and there is nothing to clean up.
