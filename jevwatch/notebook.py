@@ -38,6 +38,8 @@ class Notebook:
     def memories(self) -> list[Memory]:
         """The file's lines. One that this user forgot stays forgotten on a branch that has not heard of it."""
         forgotten = {record.id: record for record in lines.in_state(self.db, self.project, "dead") if record.forgotten}
+        if not forgotten:
+            return self.document().memories
         return [
             memory.retired_at(record.forgotten)
             if (record := forgotten.get(memory.id)) and memory.live and record.text == memory.text
@@ -111,7 +113,7 @@ class Notebook:
         """A line in someone's own words, dated now."""
         from jevwatch.scrub import scrub
 
-        text = fit_text(scrub(fit_text(text)))
+        text = fit_text(scrub(fit_text(scrub(text))))  # Line breaks can be a cue, and joining lines can make one.
         if not text:
             raise JevwatchError("The line is empty.")
         if len(text) > LONGEST:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 _CONTROL = r"\x00-\x08\x0b-\x1f\x7f-\x9f"
 _INVISIBLE = (
@@ -32,6 +33,7 @@ def well_formed(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+@lru_cache(maxsize=16384)  # Each new line is compared with all the others.
 def wording(text: str) -> str:
     """Equal for two lines that differ only in case, spacing, quotes or final punctuation."""
     return " ".join(re.sub("[`'\"‘’“”]", "", text.casefold()).split()).rstrip(".!;, ")

@@ -101,10 +101,12 @@ def _personal(own: Personal, shared: Iterable[Line]) -> dict[str, Line]:
     def gist(memory: Memory) -> object:
         return wording(memory.text), memory.kind, memory.always
 
+    if not (memories := own.memories()):
+        return {}
     said, records = {gist(line.memory) for line in shared}, own.records()
     return {
         memory.id: Line(memory, _is_vouched_for(memory, records), is_personal=True)
-        for memory in own.memories()
+        for memory in memories
         if memory.live and memory.text and gist(memory) not in said
     }
 

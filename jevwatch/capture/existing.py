@@ -1,7 +1,8 @@
 """The lines that a turn is judged against."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any
 
 from jevwatch import clock
 from jevwatch.engine.protocol import Known
@@ -15,6 +16,22 @@ from jevwatch.text import well_formed
 def scrubbed_line(text: str) -> str:
     """A line typed by hand may hold a secret, and an engine may be remote."""
     return scrub(well_formed(text))
+
+
+class Deferred(Sequence[Known]):
+    """Made when first looked at. Most turns hold no fact, and so cost the same however long the file is."""
+
+    def __init__(self, make: Callable[[], list[Known]]) -> None:
+        self._lines = cache(make)
+
+    def __len__(self) -> int:
+        return len(self._lines())
+
+    def __iter__(self) -> Iterator[Known]:
+        return iter(self._lines())
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._lines()[place]
 
 
 def known_at(ts: str, predates_opt_in: bool, memories: Sequence[Memory], records: Mapping[str, Record]) -> list[Known]:

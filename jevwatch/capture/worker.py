@@ -2,7 +2,8 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import structlog
 
 from jevwatch import atomic
 from jevwatch.assist import echo
-from jevwatch.capture.existing import known_at
+from jevwatch.capture.existing import Deferred, known_at
 from jevwatch.config import repository, user
 from jevwatch.engine import policy
 from jevwatch.engine.policy import Verdict
@@ -133,6 +134,7 @@ class Worker:
             self._on_decided(notebook.project, turn.id)
 
 
-def _existing(notebook: Notebook, turn: Queued) -> list[Known]:
+def _existing(notebook: Notebook, turn: Queued) -> Sequence[Known]:
     opt_in = notebook.checkout.opt_in
-    return known_at(turn.ts, bool(opt_in and turn.ts < opt_in.since), notebook.memories(), notebook.records())
+    predates_opt_in = bool(opt_in and turn.ts < opt_in.since)
+    return Deferred(partial(known_at, turn.ts, predates_opt_in, notebook.memories(), notebook.records()))

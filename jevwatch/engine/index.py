@@ -6,6 +6,7 @@ import re
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
@@ -53,17 +54,16 @@ class Index:
     def __init__(self, texts: Sequence[str], store: Cache | None, earlier: "Index | None" = None) -> None:
         self.texts, self._store = texts, store
         self._lock = threading.Lock()
-        self._vectors = np.zeros((len(texts), WIDTH), np.float32)
-        self._missing: list[int] = []
-        known = dict(zip(earlier.texts, earlier._vectors, strict=True)) if earlier else {}
-        self._rows: dict[str, list[int]] = {}
+        filled = {earlier.texts[row]: row for row in np.flatnonzero(earlier._vectors[:, 0]).tolist()} if earlier else {}
+        self._missing = [row for row, text in enumerate(texts) if text not in filled]
+        self._vectors: Floats = np.zeros((len(texts), WIDTH), np.float32)
+        if earlier and filled:
+            self._vectors = earlier._vectors[[filled.get(text, 0) for text in texts]]
+            self._vectors[self._missing] = 0
+        self._rows: dict[str, list[int]] = defaultdict(list)
         for row, text in enumerate(texts):
             for term in terms(text):
-                self._rows.setdefault(term, []).append(row)
-            if (vector := known.get(text)) is not None and vector[0]:
-                self._vectors[row] = vector
-            else:
-                self._missing.append(row)
+                self._rows[term].append(row)
 
     @property
     def is_full(self) -> bool:

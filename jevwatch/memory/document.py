@@ -24,7 +24,8 @@ class _Row:
 
 
 class Document:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, earlier: "Document | None" = None) -> None:
+        """Lines that an `earlier` state of the file had too are not parsed again."""
         self._bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         raws = data[len(self._bom) :].splitlines(keepends=True)
         self._rows = [_Row(raw.decode(errors="surrogateescape")) for raw in raws]
@@ -34,9 +35,10 @@ class Document:
         self._renamed: list[_Row] = []
         self.conflict_at = 0
         """The number of the first line that is a merge conflict marker."""
-        is_fenced = False
+        self._parsed: dict[str, Memory | None] = {}
+        is_fenced, known = False, earlier._parsed if earlier else {}
         for number, (row, raw) in enumerate(zip(self._rows, raws, strict=True), 1):
-            memory = parse(raw.decode(errors="replace"))
+            memory = self._parsed[row.raw] = known.get(row.raw) or parse(raw.decode(errors="replace"))
             if memory and (memory.ts or not is_fenced):  # A fenced line without metadata is an example.
                 self._index(row, memory)
             elif row.raw.lstrip().startswith("```") and row.raw.count("```") == 1:

@@ -69,7 +69,7 @@ def read(path: Path) -> Document:
     if not last or last[0] != data:
         if len(_last_read) > _FILES_KEPT:
             _last_read.clear()
-        last = _last_read[path] = data, Document(data)
+        last = _last_read[path] = data, Document(data, last[1] if last else None)
     return last[1]
 
 
@@ -102,7 +102,7 @@ def edit(path: Path, change: Callable[[Document], T]) -> T:
             with path.open("rb") as old:
                 _outwait_writers(old)
                 seen = _content(path, old)
-                document = Document(slip.onto(seen) if slip else seen)
+                document = Document(slip.onto(seen) if slip else seen, _last_read.get(path, (b"", None))[1])
                 check_whole(path, document)
                 result = change(document)
                 if (data := document.to_bytes()) == seen:
