@@ -12,7 +12,7 @@ from jevwatch.engine.local.candidates import evidence
 from jevwatch.engine.local.marker import mark
 from jevwatch.engine.model import files
 from jevwatch.engine.protocol import Texts
-from training import corpus
+from training import corpus, guard_cases
 from training.loop import minimise
 from training.score.harness import read_rows
 from training.score.real import halves
@@ -20,22 +20,23 @@ from training.score.real import halves
 Case = tuple[list[list[float]], bool, float]
 """The features of each of its candidates, whether any of them is wanted, and how much the case counts."""
 
+FACT_PRIOR = [0.5, 0.35, 0.2, 0.8, 0.3, 0, -0.5]
+"""Two hundred real turns are too few to weigh such like signs freely, so the fit starts from an even mix of them."""
 
-def _fit(cases: list[Case], penalty: float) -> list[float]:
-    """Logistic regression on the best candidate of each case. The bias comes first."""
+
+def _fit(cases: list[Case], prior: list[float], penalty: float) -> list[float]:
+    """Logistic regression on the best candidate of each case, pulled towards `prior`. The bias comes first."""
     features = torch.nn.utils.rnn.pad_sequence(
         [torch.tensor([[1, *row] for row in rows]) for rows, _, _ in cases], True
     ).float()
     targets, counts = (torch.tensor([float(case[column]) for case in cases]) for column in (1, 2))
-    weights = torch.zeros(features.shape[2], requires_grad=True)
-    with torch.no_grad():
-        weights[1] = 0.5  # So that the first choice of each case's best candidate is a sensible one.
+    weights = torch.tensor(prior, requires_grad=True)
 
     def loss() -> torch.Tensor:
         logits = (features @ weights).masked_fill(features[..., 0] == 0, -30).amax(1)
         return (
             functional.binary_cross_entropy_with_logits(logits, targets, counts, reduction="sum")
-            + penalty * weights[1:].square().sum()
+            + penalty * (weights - torch.tensor(prior))[1:].square().sum()
         )
 
     minimise(loss, [weights])
@@ -57,11 +58,11 @@ def _fact_cases(real_turns: Path) -> list[Case]:
         for row in tuning
     ]
     turns += [
-        (Texts(*map(corpus.unmarked, (t.user, t.reply, t.previous))), "⟦" in t.previous + t.user + t.reply, 0.2)
+        (Texts(*map(corpus.unmarked, (t.user, t.reply, t.previous))), "⟦" in t.previous + t.user + t.reply, 0.1)
         for t in corpus.turns("dev")
     ]
     turns += [
-        (Texts(*corpus.unmarked(row.text).split(" => ", 1)), "⟦" in row.text, 0.05 if "⟦" in row.text else 0.3)
+        (Texts(*corpus.unmarked(row.text).split(" => ", 1)), "⟦" in row.text, 0.02 if "⟦" in row.text else 0.1)
         for row in corpus.rows("pairs", "dev")
     ]
     cases = [([features for _, _, features in evidence(mark(turn))], is_save, count) for turn, is_save, count in turns]
@@ -88,7 +89,8 @@ def _recall_cases() -> list[Case]:
 def calibrate(real_turns: Path | None) -> None:
     """Without real turns, the numbers for facts stay as they are."""
     path = files.SHIPPED / "calibration.json"
-    fitted = json.loads(path.read_bytes()) | {"recall": _fit(_recall_cases(), 0.01)}
+    fitted = json.loads(path.read_bytes()) | {"recall": _fit(_recall_cases(), [-9.0, 15, 5, 0, 0.5, 0], 0.01)}
+    fitted["guard"] = _fit(guard_cases.cases(), guard_cases.PRIOR, 2)
     if real_turns:
-        fitted["fact"] = _fit(_fact_cases(real_turns), 1)
+        fitted["fact"] = _fit(_fact_cases(real_turns), FACT_PRIOR, 20)
     path.write_text(json.dumps(fitted) + "\n")

@@ -105,3 +105,10 @@ def recall(split: Split = "train") -> Iterator[RecallProject]:
                 needed, tolerated = (re.findall(r"\d+", numbers) for numbers in prompt.group(2, 3))
                 project.prompts.append(Prompt(prompt[1], needed, tolerated, prompt[4]))
         yield project
+
+
+def rivals() -> Iterator[dict[str, list[str]]]:
+    """Each block's rows by their letter."""
+    for text in _texts("rivals", "train"):
+        for block in re.split(r"^(?=A: )", text, flags=re.MULTILINE)[1:]:
+            yield {letter: re.findall(rf"^{letter}: (?:[a-z-]+\|)?(.+)", block, re.MULTILINE) for letter in "ABabc"}

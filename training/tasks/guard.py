@@ -1,6 +1,7 @@
 """Whether one action breaks one rule."""
 
 import random
+import re
 
 import torch
 from torch.nn import functional
@@ -9,16 +10,21 @@ from training import corpus
 from training.loop import Batch, Task, by_length, tokens
 from training.network import Network
 
+_LOOKS = re.compile(r"\$ (?:cat|grep|rg|ls|head|tail|echo|wc|find|git (?:log|diff|status|show|blame)) ")
+
 
 def epoch(rng: random.Random) -> list[Batch]:
-    rows = list(corpus.rows("guard"))
+    # The guard asks about a command that only looks when the rule is about looking, so few of those are needed.
+    rows = [
+        row for row in corpus.rows("guard") if row.label == "break" or not _LOOKS.match(row.text) or rng.random() < 0.15
+    ]
     projects: dict[str, list[corpus.Row]] = {}
     for row in rows:
         projects.setdefault(row.project, []).append(row)
     pairs = [(row.line, row.text, row.label == "break") for row in rows]
     # In use an action meets every rule of its project, and a risky one must not be blamed on an unrelated rule.
     for row in rows:
-        if rng.random() < 0.6:
+        if rng.random() < 0.3:
             words = set(tokens().split(row.text)[0])
             others = [
                 other.line for other in rng.sample(projects[row.project], rng.choice((1, 5))) if other.line != row.line

@@ -58,4 +58,4 @@ def loss(network: Network, batch: Batch) -> torch.Tensor:
     return (0.6 * kind + (each * (flags != UNKNOWN)) @ torch.tensor([1.0, 1.5, 1.0, 2.5])).mean()
 
 
-TASK = Task(outputs=len(LINE_KINDS) + len(LINE_FLAGS), rank=8, epochs=5, epoch=epoch, loss=loss, rate=1.5e-3)
+TASK = Task(outputs=len(LINE_KINDS) + len(LINE_FLAGS), rank=8, epochs=4, epoch=epoch, loss=loss, rate=1.2e-3)

@@ -11,7 +11,9 @@ from training.corpus import MARK, Row
 from training.loop import Batch, Task, by_length, tokens
 from training.network import Network
 
-COMPATIBLE = Relation._fields.index("compatible")
+REVERSES, _, RESTATES, _, COMPATIBLE = range(len(Relation._fields))
+Pair = tuple[str, str, str, int]
+"""The line's kind, the line, the statement and their relation."""
 
 
 def statement(row: Row, rng: random.Random) -> str:
@@ -21,13 +23,25 @@ def statement(row: Row, rng: random.Random) -> str:
     return " ".join(marks) if marks and ("⟦" not in user or rng.random() < 0.4) else corpus.unmarked(user)
 
 
+def _rival_pairs(rng: random.Random) -> list[Pair]:
+    """One statement restates one line and reverses another, so its shape cannot give the answer."""
+    pairs: list[Pair] = []
+    for block in corpus.rivals():
+        for own, other in ("AB", "BA"):
+            for said in block[own.lower()]:
+                pairs += [("", block[own][0], said, RESTATES), ("", block[other][0], said, REVERSES)]
+            pairs += [("", block[own][0], said, COMPATIBLE) for said in block["c"]]
+            pairs += [("", rng.choice(block[other] + block[other.lower()]), block[own][0], REVERSES)]
+    return rng.sample(pairs, len(pairs) * 2 // 3)
+
+
 def epoch(rng: random.Random) -> list[Batch]:
     rows = list(corpus.rows("pairs"))
     rows += [Row("", "", row["memory"], row["relation"], row["turn"]) for row in corpus.starter("pairs")]
     projects: dict[str, list[Row]] = {}
     for row in rows:
         projects.setdefault(row.project, []).append(row)
-    pairs = []
+    pairs = _rival_pairs(rng)
     for row in rows:
         label = Relation._fields.index(row.label) if row.label in Relation._fields else COMPATIBLE
         said = statement(row, rng)
@@ -38,6 +52,8 @@ def epoch(rng: random.Random) -> list[Batch]:
             pairs.append((row.kind, statement(rng.choice(twins), rng), said, label))
         if row.label == "restates" and rng.random() < 0.3:
             pairs.append((row.kind, said, row.line, label))
+        if twins and row.label == "reverses" and row.kind in ("decision", "preference") and rng.random() < 0.3:
+            pairs.append((row.kind, said, statement(rng.choice(twins), rng), label))
         # Most lines that a turn is compared with are about something else.
         if row.project and rng.random() < 0.4:
             others = [r for r in rng.sample(projects[row.project], 4) if r.line != row.line]
@@ -53,4 +69,4 @@ def loss(network: Network, batch: Batch) -> torch.Tensor:
     )
 
 
-TASK = Task(outputs=len(Relation._fields), rank=8, epochs=6, epoch=epoch, loss=loss, rate=1.5e-3)
+TASK = Task(outputs=len(Relation._fields), rank=12, epochs=4, epoch=epoch, loss=loss, rate=1e-3)

@@ -66,4 +66,4 @@ def loss(network: Network, batch: Batch) -> torch.Tensor:
     return (too_high + too_low).mean()
 
 
-TASK = Task(outputs=1, rank=8, epochs=5, epoch=epoch, loss=loss, rate=7e-4)
+TASK = Task(outputs=1, rank=8, epochs=4, epoch=epoch, loss=loss, rate=7e-4)

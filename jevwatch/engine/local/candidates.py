@@ -54,6 +54,7 @@ def candidates(turn: Texts) -> Candidates:
             fact = _fact(p, role, span, texts)
             if len(fact.text) >= 8 and not any(_overlaps(fact, earlier) for earlier in facts):
                 facts.append(fact)
+    facts = [fact for fact in facts if not _is_mere_symptom(fact, facts)]
     if is_foreign and language.may_matter(typed):
         facts.append(Fact("decision", as_line(typed), 0.3, "user", is_foreign=True))
     for question, _, answer in (row.rpartition(" -> ") for row in turn.context.split("\n")[:8] if row):
@@ -69,9 +70,20 @@ def _is_needed(role: int, p: float, earlier: list[Fact]) -> bool:
     return not rivals or p >= (0.2 if role == USER else 0.5)
 
 
+def _is_mere_symptom(fact: Fact, facts: list[Fact]) -> bool:
+    """A user's bug report says little beside the cause that the reply found."""
+    causes = [other for other in facts if other.source == "reply" and other.kind == "bug"]
+    return fact.source == "user" and fact.kind == "bug" and any(cause.p > fact.p - 0.2 for cause in causes)
+
+
 def _overlaps(fact: Fact, earlier: Fact) -> bool:
     """Whether it is an echo of a fact already taken from this turn."""
-    if earlier.p < fact.p - 0.3:
+    if earlier.p < fact.p - 0.3 or (earlier.source, earlier.kind, fact.source, fact.kind) == (
+        "user",
+        "bug",
+        "reply",
+        "bug",
+    ):
         return False
     if fact.source == earlier.source == "reply" and {fact.kind, earlier.kind} in ({fact.kind}, {"bug", "dead-end"}):
         return True

@@ -19,6 +19,8 @@ _CLAUSE_END = re.compile(
 _REASON = re.compile(
     r"(?:because|since|as|so|otherwise|or else|which|but|not|never|except|unless|until|only|instead)\b", re.IGNORECASE
 )
+_CONDITION = re.compile(r"(?:since|because|if|when|for|unless|as|until|once|after|before|in|on)\b", re.IGNORECASE)
+_ASIDE = re.compile(r"(?:and then|and btw|then|btw|also|please|now|can you|could you)\b", re.IGNORECASE)
 
 Range = tuple[int, int]
 
@@ -60,7 +62,7 @@ def find(marked: Marked, least: float) -> list[Span]:
         if scores[seed] < (least if spans else UNREAD / 2) or len(spans) == _MOST_SPANS:
             break
         if seed in free:
-            first, last = _grown(marked, clauses, seed, free, floor=min(scores[seed] - 2.5, -0.5))
+            first, last = _grown(marked, clauses, seed, free, floor=min(scores[seed] - 3, -0.5))
             free -= set(range(first, last + 1))
             start, end = clauses[first][0], clauses[last][1]
             logits = marked.between(start, end)
@@ -93,6 +95,8 @@ def _bond(marked: Marked, before: Range, after: Range) -> float:
         return 0 if joint.endswith(":\n") else -np.inf
     if joint.rstrip("\"')]` ").endswith((".", "!", "?")):
         return -np.inf if opens_fact or re.match(r"\d[.)]", marked.text[after[0] :]) else 0
-    if _REASON.match(marked.text, after[0]):
-        return 3
-    return -2 if opens_fact else 0.5
+    if _REASON.match(marked.text, after[0]) or _CONDITION.match(marked.text, before[0]):
+        return 4
+    if _ASIDE.match(marked.text, after[0]):
+        return -2 if opens_fact else 0
+    return 0 if opens_fact else 2

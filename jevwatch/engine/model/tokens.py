@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 CLS, SEP = 101, 102
 ROLES = 4
 _WORD = re.compile(r"\S{1,200}|\n")
+_PART = re.compile(r"[A-Z]{2,40}(?![a-z]{2})|[A-Z]?[^\W\dA-Z_]{1,40}|\d{1,20}|[^\s`]|\n")  # Identifiers come apart.
 MOST_TOKENS = 96  # For each side of a pair, and for a line or prompt alone.
 _CHARS_PER_TOKEN = 12  # Far above the real mean, so cutting text first loses no token.
 
@@ -51,8 +52,22 @@ class Tokens:
         return Sequence(ids, [role] * len(ids))
 
     def pair(self, first: str, second: str) -> Sequence:
-        """Roles tell the sides apart and flag the tokens that both share, which a small model learns slowly."""
-        left, right = self._head(first), self._head(second)
-        shared = set(left) & set(right)
-        roles = [0, *(2 * (t in shared) for t in left), 0, *(1 + 2 * (t in shared) for t in right), 1]
-        return Sequence([CLS, *left, SEP, *right, SEP], roles)
+        """Roles tell the sides apart and flag the words that both share, which a small model learns slowly."""
+        sides = [_PART.findall(text[: MOST_TOKENS * _CHARS_PER_TOKEN]) for text in (first, second)]
+        stems = [[_stem(part) for part in parts] for parts in sides]
+        ids, roles = [CLS], [0]
+        for side, parts in enumerate(sides):
+            others = set(stems[1 - side]) - {""}
+            flagged = [
+                (token, side + 2 * (stem in others))
+                for part, stem in zip(parts, stems[side], strict=True)
+                for token in self._word(part)
+            ][:MOST_TOKENS]
+            ids += [*(token for token, _ in flagged), SEP]
+            roles += [*(role for _, role in flagged), side]
+        return Sequence(ids, roles)
+
+
+def _stem(part: str) -> str:
+    """Crude, and empty for punctuation."""
+    return part.lower().removesuffix("ing").removesuffix("ed").rstrip("es")[:6] if part.isalnum() else ""
