@@ -45,7 +45,7 @@ def offer(notebook: Notebook, engine: LocalEngine, kind: str, text: str) -> tupl
     checkout = notebook.checkout
     if checkout.opt_in and checkout.opt_in.is_paused():
         raise JevwatchError("The user has paused saving in this project.")
-    if not (text := fit_text(scrub(fit_text(well_formed(text))))):
+    if not (text := fit_text(scrub(fit_text(scrub(well_formed(text)))))):
         raise JevwatchError("The line is empty.")
     notebook.check_writable()
     known, settings = _known(notebook), repository.tightened(user.load().settings, checkout.keeper)
