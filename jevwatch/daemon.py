@@ -9,7 +9,7 @@ from functools import cache, partial
 
 import structlog
 
-from jevwatch import health
+from jevwatch import allocator, health
 from jevwatch.assist import server
 from jevwatch.assist.wiring import launchers
 from jevwatch.capture import intake
@@ -103,6 +103,7 @@ def _attempt(step: Callable[[], None]) -> str:
 def serve() -> None:
     """Run until stopped. The caller holds the daemon's lock."""
     queued, caught_up = threading.Event(), threading.Event()
+    allocator.keep_small()
     launchers.write()  # An upgrade may have moved us.
     with closing(connect()) as db:
         ledger, opened = intake.Ledger(db, queued.set), identity()
