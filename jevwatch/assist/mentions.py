@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jevwatch.memory.line import Memory
 
-_URL = re.compile(r"\w+://\S+")
+_URL = re.compile(r"\b\w+://\S+")
 _NAME = re.compile(r"[\w@.][\w@./-]*(?<=[\w/])")
 _CLAUSE_END = re.compile(r"[.!?;:](?=\s|$)|\s[—–-]\s|\b(?:but|because|so|since)\b|,(?= (?:use|prefer|always|only)\b)")
 _SYMBOL = re.compile(r"[a-z][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]")

@@ -16,10 +16,10 @@ _MANIFESTS = (
     "Cargo.toml go.mod Gemfile".split()
 )
 _DEPENDENCY = re.compile(
-    r"""^\s*"([@\w./-]+)"\s*:\s*"(?:[~^<>=*\d]|workspace:|latest)"""  # package.json
+    r"""^[ \t]*"([@\w./-]+)"\s*:\s*"(?:[~^<>=*\d]|workspace:|latest)"""  # package.json
     r"""|["']([A-Za-z][\w.-]*)(?:\[[\w,-]*\])?\s*(?:[<>=~!]=[^"']*|[<>]\d[^"']*)?["']\s*(?:[,\]]|$)"""  # Lists, gems
     r"""|^([A-Za-z][\w.-]*)(?:\[[\w,-]*\])?\s*(?:[<>=~!]=|=\s*(?:\{|"[~^<>=*\d])|$)"""  # requirements.txt, Cargo.toml
-    r"""|([\w.-]+)(?:/v\d+)? v\d""",  # go.mod
+    r"""|(?<![\w.-])([\w.-]++)(?:/v\d+)? v\d""",  # go.mod
     re.MULTILINE,
 )
 
