@@ -31,7 +31,7 @@ class Marked:
         return max(float(part.mean()) for part in np.array_split(read, 1 + len(read) // SIZE))
 
     def between(self, start: int, end: int) -> Floats:
-        first, last = np.searchsorted(self.starts, (start, end))
+        first, last = np.searchsorted(self.starts, np.array((start, end), np.float32))  # Another type copies it.
         return self.logits[first:last]
 
 

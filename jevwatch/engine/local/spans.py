@@ -12,7 +12,7 @@ from jevwatch.engine.model.windows import SUREST
 
 LONGEST = 300
 _MOST_SPANS = 5
-_SENTENCE_END = re.compile(r"\n|(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)(?<!^\d)[.!?]+[\"')\]`]* ", re.MULTILINE)
+_SENTENCE_END = re.compile(r"\n|(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)(?<!^\d)[.!?][\"')\]`]* ", re.MULTILINE)
 _CLAUSE_END = re.compile(
     r"[,;:] | [—–|-] | (?=(?:and then|and|then|btw|also|but|please|now|can you|could you) )", re.IGNORECASE
 )
