@@ -58,7 +58,8 @@ class Worker:
         if not due:
             return False
         project, root = Path(due[0].project), due[0].root
-        turns = list(takewhile(lambda turn: turn.root == root, due))
+        # Live turns get a batch of their own, so that they do not share the cores with a replay's.
+        turns = list(takewhile(lambda turn: (turn.root, turn.replayed) == (root, due[0].replayed), due))
         known = journal.among(project, (turn.id for turn in turns))
         if not (turns := [turn for turn in turns if turn.id not in known or not queue.pass_over(self._db, turn)]):
             return True
