@@ -5,6 +5,7 @@ import platform
 import shutil
 import signal
 import sys
+import tempfile
 import time
 from collections import deque
 from contextlib import ExitStack, closing
@@ -36,6 +37,8 @@ def main(names: tuple[str, ...], scale: float, only: str | None, ccusage: str | 
     ccusage = os.path.abspath(ccusage) if ccusage else shutil.which("ccusage")
     click.echo(HEADER)
     with ExitStack() as stack:
+        # Each row clears up after itself, unless it is interrupted while doing so.
+        tempfile.tempdir = stack.enter_context(tempfile.TemporaryDirectory(prefix="jevwatch-bench-"))
 
         @cache
         def indexed(lines: int) -> Scratch:

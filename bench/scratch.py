@@ -45,9 +45,10 @@ class Scratch:
     """Only PATH and the downloaded base model come from outside."""
 
     def __init__(self, lines: int = 0) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="jevwatch-bench-")
+        self._folder = tempfile.TemporaryDirectory()
         self.home = Path(self._folder.name).resolve()
         self.project = self.home / "shop"
+        self.state = self.home / ".local/state/jevwatch"
         self.memory_file = self.project / "JEVMEM.md"
         self.env = {"PATH": os.environ["PATH"], "HOME": str(self.home), "LANG": "C.UTF-8"}
         self.env["XDG_CACHE_HOME"] = str(files.backbone_dir().parent.parent)
@@ -95,7 +96,7 @@ class Scratch:
     @contextmanager
     def daemon(self, *arguments: str) -> Iterator[int]:
         """Its process id, once it listens."""
-        socket = self.home / ".local/state/jevwatch/daemon.sock"
+        socket = self.state / "daemon.sock"
         with self.start([JEVWATCH, "run", *arguments], stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as daemon:
             try:
                 wait_for(lambda: socket.exists() or daemon.poll() is not None, "the daemon to listen")

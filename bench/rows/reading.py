@@ -1,11 +1,12 @@
 """Reading logs."""
 
+import sys
 from collections.abc import Iterator
 
 from bench import history
 from bench.result import Result
-from bench.scratch import JEVWATCH, Scratch, expect, helper
-from bench.trial import Trial
+from bench.scratch import JEVWATCH, Command, Scratch, expect, helper
+from bench.trial import IMPORT_CLICK, Trial
 
 _TURNS = [JEVWATCH, "turns", "--json"]
 
@@ -38,11 +39,16 @@ def real_shape(trial: Trial) -> Iterator[Result]:
 
 
 def huge_log(trial: Trial) -> Iterator[Result]:
-    """The log is of a project that is not enabled, so the model is never loaded."""
+    """The log's project is not enabled, so the model is never loaded. `run` imports its libraries, though."""
     size, line = trial.size(500e6, 5000e6), trial.size(10e6, 100e6)
     with Scratch() as scratch:
         _expect_all_turns(scratch, history.one_huge_log(scratch.home, size, line))
-        for name in ("turns --json", "run --once"):
-            peak = int(scratch.run(helper("peak", JEVWATCH, *name.split()))) / 1e6
-            given = f"{size / 1e6:,.0f} MB log, {line / 1e6:g} MB line"
-            yield Result(f"Peak RSS of `{name}`", given, peak, "budget", 100, 1, "MB")
+
+        def peak(command: Command) -> float:
+            return int(scratch.run(helper("peak", *command))) / 1e6
+
+        given, once = f"{size / 1e6:,.0f} MB log, {line / 1e6:g} MB line", peak([JEVWATCH, "run", "--once"])
+        model = peak([sys.executable, "-c", "import onnxruntime, tokenizers"]) - peak(IMPORT_CLICK)
+        yield Result("Peak RSS of `turns`", given, peak(_TURNS), "budget", 100, 1, "MB")
+        what = f"Peak RSS of `run --once`, less {model:.0f} MB for the model's libraries"
+        yield Result(what, given, once - model, "budget", 100, 1, "MB")

@@ -1,10 +1,12 @@
 """The daemon as it follows logs."""
 
+import sqlite3
 import statistics
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from watchdog.events import FileOpenedEvent, FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
@@ -15,13 +17,37 @@ from bench.rows.agents import recall_time
 from bench.scratch import Scratch, expect, wait_for
 from bench.trial import Trial, node_time
 from jevwatch.ingest.tailer import MAX_SWEEP
+from jevwatch.store import decisions
 
 _POLLER = "a 2-second poller's mean wait"
-_GIVE_UP = 1.5
+_LOOK_EVERY = 0.002
+_ASK_AFTER = 0.5
+
+
+def _is_decided(scratch: Scratch, text: str) -> bool:
+    with closing(sqlite3.connect(scratch.state / "state.db")) as db:
+        return any(turn.user == text and turn.action for turn in decisions.latest(db, None, 1))
+
+
+def _time_to_line(scratch: Scratch, log: BinaryIO, reply: bytes, rule: str) -> float | None:
+    """None if the turn is decided without such a line."""
+    words = rule[2:25].encode()
+    known, began = scratch.memory_file.read_bytes().count(words), time.perf_counter()
+    log.write(reply)
+    log.flush()
+    while True:
+        took = time.perf_counter() - began
+        is_over = took > _ASK_AFTER and _is_decided(scratch, rule)
+        if scratch.memory_file.read_bytes().count(words) > known:
+            return time.perf_counter() - began
+        if is_over:
+            return None
+        expect(took < 120, "a live turn to be decided")
+        time.sleep(_LOOK_EVERY if took < _ASK_AFTER else 0.05)
 
 
 def _save_time(scratch: Scratch, samples: int) -> float:
-    """The median time from a turn's last record to its line. A turn that the model does not save is passed over."""
+    """The median time from a turn's last record to its line."""
     session, times = next(history.sessions(str(scratch.project), seed=time.time_ns())), []
     with history.opened(scratch.home, session) as log:
         for rule in texts.rules()[: 3 * samples]:
@@ -29,18 +55,11 @@ def _save_time(scratch: Scratch, samples: int) -> float:
             log.write(session.prompt(rule))
             log.flush()
             time.sleep(0.05)
-            log.write(session.reply("Noted. I will keep to that."))
-            words, began = rule[2:25].encode(), time.perf_counter()
-            known = scratch.memory_file.read_bytes().count(words)
-            log.flush()
-            while (took := time.perf_counter() - began) < _GIVE_UP:
-                if scratch.memory_file.read_bytes().count(words) > known:
-                    times.append(took)
-                    break
-                time.sleep(0.002)
+            if took := _time_to_line(scratch, log, session.reply("Noted. I will keep to that."), rule):
+                times.append(took)
             if len(times) == samples:
                 break
-    expect(len(times) == samples, f"a third of plain rules to be saved within {_GIVE_UP} s")
+    expect(len(times) == samples, "a third of plain rules to be saved")
     return statistics.median(times)
 
 
