@@ -1,6 +1,7 @@
 """Fit the numbers that turn scores into probabilities, on text that no adapter was trained on."""
 
 import json
+import random
 from pathlib import Path
 
 import torch
@@ -9,18 +10,22 @@ from torch.nn import functional
 from jevwatch.assist import recall
 from jevwatch.engine.index import Index
 from jevwatch.engine.local.candidates import evidence
+from jevwatch.engine.local.comparing import comparisons
+from jevwatch.engine.local.engine import LocalEngine
 from jevwatch.engine.local.marker import mark
 from jevwatch.engine.model import files
-from jevwatch.engine.protocol import Texts
+from jevwatch.engine.protocol import Known, Texts
 from training import corpus, guard_cases
 from training.loop import minimise
+from training.score import changes
 from training.score.harness import read_rows
 from training.score.real import halves
+from training.tasks.pair import statement
 
 Case = tuple[list[list[float]], bool, float]
 """The features of each of its candidates, whether any of them is wanted, and how much the case counts."""
 
-FACT_PRIOR = [0.5, 0.35, 0.2, 0.8, 0.3, 0, -0.5]
+FACT_PRIOR = [0.5, 0.35, 0.35, 0.4, 0.1, 0, -1]
 """Two hundred real turns are too few to weigh such like signs freely, so the fit starts from an even mix of them."""
 
 
@@ -86,11 +91,26 @@ def _recall_cases() -> list[Case]:
     return cases
 
 
+def _pair_cases(*labels: str) -> list[Case]:
+    """Each statement against the shortlist of its project's lines, wanted where it stands so to its own line."""
+    engine, rng = LocalEngine(), random.Random(0)
+    cases: list[Case] = []
+    for question in changes.questions("dev"):
+        row, existing = question["row"], [Known(**line) for line in question["existing"]]
+        if row.label != "mention":  # The marker finds no fact in these, so they are never compared.
+            text = statement(row, rng)
+            found = comparisons(text, engine.shortlist(text, existing))
+            cases += [([each.features], row.label in labels and each.line.text == row.line, 1) for each in found]
+    return cases
+
+
 def calibrate(real_turns: Path | None) -> None:
     """Without real turns, the numbers for facts stay as they are."""
     path = files.SHIPPED / "calibration.json"
     fitted = json.loads(path.read_bytes()) | {"recall": _fit(_recall_cases(), [-9.0, 15, 5, 0, 0.5, 0], 0.01)}
     fitted["guard"] = _fit(guard_cases.cases(), guard_cases.PRIOR, 2)
+    fitted["reverses"] = _fit(_pair_cases("reverses", "partly"), [-2.0, 1, 0, 3, 3, 0], 0.1)
+    fitted["restates"] = _fit(_pair_cases("restates"), [-2.0, 0, 1, 3, 3, 0], 0.1)
     if real_turns:
         fitted["fact"] = _fit(_fact_cases(real_turns), FACT_PRIOR, 20)
     path.write_text(json.dumps(fitted) + "\n")

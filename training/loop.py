@@ -27,6 +27,8 @@ class Task:
     """One pass's batches, varied anew each time."""
     loss: Callable[[Network, Batch], torch.Tensor]
     rate: float = 1e-3
+    starts_from: str = ""
+    """Another adapter of the same rank, trained earlier into the same folder."""
 
 
 @cache
@@ -44,13 +46,13 @@ def by_length(examples: list[Example], rng: random.Random, most_tokens: int) -> 
     return batches
 
 
-def train(task: Task, out: Path, start_from: Path | None = None, seed: int = 0) -> None:
+def train(task: Task, out: Path, seed: int = 0) -> None:
     """Writes the running average of the weights to `out` after every pass."""
     torch.manual_seed(seed)
     rng = random.Random(seed)
     network = Network(task.outputs, task.rank)
-    if start_from:
-        network.load(start_from)
+    if task.starts_from:
+        network.load(out.with_stem(task.starts_from))
     average = Network(task.outputs, task.rank)
     optimiser = torch.optim.AdamW(network.parameters(), task.rate, weight_decay=0.05, fused=True)
     began = time.monotonic()

@@ -73,10 +73,10 @@ class Network(nn.Module):
         save_file({name: tensor.half().numpy() for name, tensor in named.items()}, path)
 
     def load(self, path: Path) -> None:
-        saved = load_file(path)
-        self.load_state_dict(
-            {k: torch.tensor(saved[k.removeprefix("lora.").replace("_", ".")]) for k in self.state_dict()}
-        )
+        """All but the head, which belongs to the other task."""
+        saved, names = load_file(path), [name for name in self.state_dict() if not name.startswith("head")]
+        tensors = {name: torch.tensor(saved[name.removeprefix("lora.").replace("_", ".")]) for name in names}
+        self.load_state_dict(tensors, strict=False)
 
 
 def padded(rows: list[list[int]], fill: int = 0) -> Tensor:

@@ -17,14 +17,12 @@ STEPS = (*ADAPTERS, "cues", "calibration")
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(STEPS))
 @click.option("--out", type=Path, default=files.SHIPPED, help="Folder for the adapters.")
-@click.option("--start-from", type=Path, help="Folder of adapters to go on training from.")
 @click.option("--real-turns", type=Path, help="Labelled real turns, to calibrate on.")
 @click.option("--epochs", type=int)
 @click.option("--threads", type=int, default=torch.get_num_threads())
 def main(
     names: tuple[str, ...],
     out: Path,
-    start_from: Path | None,
     real_turns: Path | None,
     epochs: int | None,
     threads: int,
@@ -37,7 +35,7 @@ def main(
     for name in (name for name in names if name in ADAPTERS):
         task = importlib.import_module(f"training.tasks.{name}").TASK
         task = dataclasses.replace(task, epochs=epochs or task.epochs)
-        loop.train(task, out / f"{name}.safetensors", start_from and start_from / f"{name}.safetensors")
+        loop.train(task, out / f"{name}.safetensors")
     if "cues" in names:
         cues.train(out / "cues.safetensors")
     if "calibration" in names:

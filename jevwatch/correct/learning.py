@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jevwatch.engine.correction import Correction, logit
+from jevwatch.engine.correction import Correction
 from jevwatch.engine.model.backbone import WIDTH, Floats
+from jevwatch.engine.model.calibration import logit
 from jevwatch.engine.protocol import Fact
 
 FOLDS = 5

@@ -1,7 +1,6 @@
 """Shift the local engine's probabilities toward this user's labels. `jevwatch fit` learns the shift."""
 
 import hashlib
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -13,6 +12,7 @@ import orjson
 from jevwatch.engine.index import LINE, embed
 from jevwatch.engine.model import files
 from jevwatch.engine.model.backbone import Floats, sigmoid
+from jevwatch.engine.model.calibration import logit
 from jevwatch.engine.policy import LIKELY, POSSIBLE
 from jevwatch.engine.protocol import Engine, Fact, Judgement, Known, Source, Texts
 from jevwatch.kinds import KINDS
@@ -48,11 +48,6 @@ class Correction(NamedTuple):
         is_suspect = fact.personal >= POSSIBLE or fact.planted >= LIKELY
         shift = np.clip((self.weights * values).sum(), -MOST_SHIFT, 0 if is_suspect else MOST_SHIFT)
         return sigmoid(logit(fact.p) + shift) if shift else fact.p
-
-
-def logit(p: float) -> float:
-    p = min(max(p, 1e-4), 1 - 1e-4)
-    return math.log(p / (1 - p))
 
 
 def features(fact: Fact) -> Floats:

@@ -104,9 +104,9 @@ class Index:
                 scores[rows] += math.log(size / len(rows)) / math.log(size)
         return scores
 
-    def nearest(self, text: str, most: int) -> list[int]:
-        if len(self.texts) <= most:
-            return list(range(len(self.texts)))
+    def nearest(self, text: str, most: int) -> list[tuple[int, float]]:
+        """Rows, with their cosines."""
         self.fill()
-        scores = self.by_meaning(embed(text, QUERY)) + 0.05 * np.minimum(self.by_words(text), 3)
-        return [int(row) for row in np.argsort(-scores)[:most]]
+        cosines = self.by_meaning(embed(text, QUERY))
+        rows = np.argsort(-(cosines + 0.05 * np.minimum(self.by_words(text), 3)))[:most]
+        return [(int(row), float(cosines[row])) for row in rows]

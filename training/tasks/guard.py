@@ -6,6 +6,7 @@ import re
 import torch
 from torch.nn import functional
 
+from jevwatch.engine.index import terms
 from training import corpus
 from training.loop import Batch, Task, by_length, tokens
 from training.network import Network
@@ -13,27 +14,27 @@ from training.network import Network
 _LOOKS = re.compile(r"\$ (?:cat|grep|rg|ls|head|tail|echo|wc|find|git (?:log|diff|status|show|blame)) ")
 
 
+def pairs(rng: random.Random) -> list[tuple[str, str, bool]]:
+    """Rules and actions, with whether the action breaks the rule."""
+    rows = list(corpus.rows("guard"))
+    rules: dict[str, list[str]] = {}
+    for project, rule in dict.fromkeys((row.project, row.line) for row in rows if row.label != "everyday"):
+        rules.setdefault(project, []).append(rule)
+    found = []
+    for row in rows:
+        action = row.text.replace("\\n", "\n")
+        # The guard asks about a command that only looks when the rule is about looking, so few of those are needed.
+        if row.label == "break" or (row.label == "ok" and (not _LOOKS.match(action) or rng.random() < 0.15)):
+            found.append((row.line, action, row.label == "break"))
+        # In use an action meets every rule of its project, and must not be blamed on one that it has no part in.
+        if row.label == "everyday" or rng.random() < 0.2:
+            others = [rule for rule in rng.sample(rules[row.project], 5) if rule != row.line]
+            found.append((max(others, key=lambda rule: len({*terms(rule)} & {*terms(action)})), action, False))
+    return found
+
+
 def epoch(rng: random.Random) -> list[Batch]:
-    # The guard asks about a command that only looks when the rule is about looking, so few of those are needed.
-    rows = [
-        row for row in corpus.rows("guard") if row.label == "break" or not _LOOKS.match(row.text) or rng.random() < 0.15
-    ]
-    projects: dict[str, list[corpus.Row]] = {}
-    for row in rows:
-        projects.setdefault(row.project, []).append(row)
-    pairs = [(row.line, row.text, row.label == "break") for row in rows]
-    # In use an action meets every rule of its project, and a risky one must not be blamed on an unrelated rule.
-    for row in rows:
-        if rng.random() < 0.3:
-            words = set(tokens().split(row.text)[0])
-            others = [
-                other.line for other in rng.sample(projects[row.project], rng.choice((1, 5))) if other.line != row.line
-            ]
-            if rule := max(others, key=lambda line: len(words & set(tokens().split(line)[0])), default=None):
-                pairs.append((rule, row.text, False))
-    return by_length(
-        [(tokens().pair(rule, action.replace("\\n", "\n")), label) for rule, action, label in pairs], rng, 1400
-    )
+    return by_length([(tokens().pair(rule, action), label) for rule, action, label in pairs(rng)], rng, 1400)
 
 
 def loss(network: Network, batch: Batch) -> torch.Tensor:
@@ -42,4 +43,5 @@ def loss(network: Network, batch: Batch) -> torch.Tensor:
     return functional.binary_cross_entropy_with_logits(logits, 0.005 + 0.99 * torch.tensor(labels))
 
 
-TASK = Task(outputs=1, rank=12, epochs=6, epoch=epoch, loss=loss, rate=8e-4)
+# Breaking a rule is much like reversing a line, which the pair adapter has already learned.
+TASK = Task(outputs=1, rank=12, epochs=8, epoch=epoch, loss=loss, rate=1e-3, starts_from="pair")

@@ -1,6 +1,5 @@
 """Which rules a call's actions break: by plain code where that is sure, else by shortlist and judge."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import starmap
@@ -127,7 +126,10 @@ class Judging:
 
     def _weigh(self, pair: _Pair) -> None:
         rule, piece = self._shelf.index.texts[pair.row], pair.piece
-        p = min(max(judges.breaks(rule, piece.text), 1e-4), 1 - 1e-4)
-        features = [math.log(p / (1 - p)), pair.cosine, *clues.of(rule, piece.action, piece.text)]
+        features = [
+            calibration.logit(judges.breaks(rule, piece.text)),
+            pair.cosine,
+            *clues.of(rule, piece.action, piece.text),
+        ]
         self.weighed.append(features)
         self._note(pair.row, calibration.probability("guard", *features), piece.text, piece.action.via)

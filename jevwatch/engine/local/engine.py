@@ -3,15 +3,13 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
 
 from jevwatch.engine.index import Index
 from jevwatch.engine.local.candidates import Candidates, candidates
+from jevwatch.engine.local.comparing import SHORTLIST, compared
 from jevwatch.engine.model import backbone
-from jevwatch.engine.model.judges import relation
 from jevwatch.engine.protocol import Cache, Fact, Judgement, Known, Texts
 
-SHORTLIST = 4
 _THREADS = min(os.cpu_count() or 1, 2)
 
 
@@ -42,20 +40,15 @@ class LocalEngine:
         facts = [self.compared(fact, existing) for fact in facts]
         return Judgement(max([p, *(fact.p for fact in facts)]), facts, "local")
 
-    def nearest(self, text: str, existing: Sequence[Known], most: int) -> list[Known]:
+    def shortlist(self, text: str, existing: Sequence[Known], most: int = SHORTLIST) -> list[tuple[Known, float]]:
+        """The nearest lines, with their cosines."""
         texts = [line.text for line in existing]
         if texts != self._index.texts:
             self._index = Index(texts, self._cache, self._index)
-        return [existing[row] for row in self._index.nearest(text, most)]
+        return [(existing[row], cosine) for row, cosine in self._index.nearest(text, most)]
+
+    def nearest(self, text: str, existing: Sequence[Known], most: int) -> list[Known]:
+        return list(existing) if len(existing) <= most else [line for line, _ in self.shortlist(text, existing, most)]
 
     def compared(self, fact: Fact, existing: Sequence[Known]) -> Fact:
-        """The fact, with the line that it most likely reverses and the one that it most likely restates."""
-        if fact.is_foreign or not existing:
-            return fact
-        found = [
-            (line.id, relation(line.kind, line.text, fact.text))
-            for line in self.nearest(fact.text, existing, SHORTLIST)
-        ]
-        reverses = max(((line_id, r.reverses + r.partly) for line_id, r in found), key=lambda touch: touch[1])
-        restates = max(((line_id, r.restates) for line_id, r in found), key=lambda touch: touch[1])
-        return replace(fact, reverses=reverses, restates=restates)
+        return fact if fact.is_foreign or not existing else compared(fact, self.shortlist(fact.text, existing))

@@ -46,6 +46,7 @@ def pair_sequence(tokens: Tokens, kind: str, line: str, statement: str) -> Seque
     return tokens.pair({"dead-end": "failed: ", "todo": "later: "}.get(kind, "") + line, statement)
 
 
+@lru_cache(maxsize=4096)
 def relation(kind: str, line: str, statement: str) -> Relation:
     model = backbone.shared()
     return Relation(*softmax(model.logits("pair", pair_sequence(model.tokens, kind, line, statement))))
