@@ -1,6 +1,5 @@
 """Whether saving goes on, and if not, why. `status`, `doctor` and the agent's next start all say the same."""
 
-import os
 from contextlib import suppress
 
 from jevwatch import atomic, clock, home, presence
@@ -10,7 +9,6 @@ from jevwatch.store import db as database
 from jevwatch.store import queue
 
 PAUSED = "This project is paused. `jevwatch resume` ends the pause."
-LEAST_FREE = 1 << 20
 REBUILD_TOLD_FOR = "7d"
 
 
@@ -22,9 +20,7 @@ def note_stop(job: str, reason: str) -> None:
 
 
 def _of_the_daemon() -> list[str]:
-    found, disk = [], os.statvfs(home.state_dir())
-    if disk.f_blocks and disk.f_bavail * disk.f_frsize < LEAST_FREE:
-        found.append(f"The disk that holds {home.state_dir()} is full. Turns wait in the logs.")
+    found = [full] if (full := home.lack_of_room()) else []
     for path in home.state_dir().glob("stopped-*") if presence.is_running() else ():
         with suppress(FileNotFoundError):
             found.append(path.read_text(encoding="utf-8"))

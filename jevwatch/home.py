@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+LEAST_FREE = 1 << 20
+
 
 def _folder(kind: str) -> Path:
     if moved := os.environ.get("JEVWATCH_HOME"):
@@ -23,6 +25,13 @@ def state_dir() -> Path:
 def log_file() -> Path:
     """Where the daemon's stderr goes when there is no journal."""
     return state_dir() / "daemon.log"
+
+
+def lack_of_room() -> str:
+    """That the state's disk is full, or empty. SQLite may call this an I/O error."""
+    disk = os.statvfs(state_dir())
+    is_full = disk.f_blocks and disk.f_bavail * disk.f_frsize < LEAST_FREE
+    return f"The disk that holds {state_dir()} is full. Turns wait in the logs." if is_full else ""
 
 
 def private(folder: Path) -> Path:

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from jevwatch import home
 from jevwatch.cli.catalogue import COMMANDS, SECTIONS
 from jevwatch.errors import JevwatchError
 
@@ -45,7 +46,8 @@ class _Commands(click.Group):
         except (JevwatchError, OSError) as error:
             raise click.ClickException(printable(str(error))) from None
         except sqlite3.Error as error:
-            raise click.ClickException(f"The state database failed: {error}. Run `jevwatch doctor`.") from None
+            advice = home.lack_of_room() or "Run `jevwatch doctor`."
+            raise click.ClickException(f"The state database failed: {error}. {advice}") from None
 
 
 @click.group("jevwatch", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

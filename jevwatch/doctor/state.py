@@ -3,7 +3,7 @@
 import shutil
 from contextlib import closing
 
-from jevwatch import health
+from jevwatch import health, home
 from jevwatch.config import user
 from jevwatch.doctor.finding import Finding, Findings
 from jevwatch.store import db
@@ -16,12 +16,13 @@ def config() -> Findings:
 
 
 def database() -> Findings:
+    if shutil.disk_usage(home.private(home.state_dir())).free < LEAST_FREE:
+        yield Finding("fail", f"The disk that holds {db.path()} is full.", "Free some space. Turns wait in the logs.")
+        return
     db.mend()
     with closing(db.connect()) as connection:
         rebuild = health.rebuild(connection)
-    if shutil.disk_usage(db.path()).free < LEAST_FREE:
-        yield Finding("fail", f"The disk that holds {db.path()} is full.", "Free some space. Turns wait in the logs.")
-    elif rebuild:
+    if rebuild:
         yield Finding("warn", rebuild)
     else:
         yield Finding("ok", f"{db.path()} is sound.")

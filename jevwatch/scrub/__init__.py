@@ -17,7 +17,8 @@ def scrub(text: str) -> str:
     spans = sorted(span for rule in _RULES for span in rule(plain))
     if not spans:
         return text
-    pieces, done = [], -1
+    pieces: list[str] = []
+    done = -1
     for start, end in spans:
         if start > done:
             pieces += plain[max(done, 0) : start], REDACTED

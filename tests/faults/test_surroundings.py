@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from freezegun import freeze_time
 
-from jevwatch import clock, health
+from jevwatch import clock, home
 from jevwatch.capture import intake
 from jevwatch.engine.model import files
 from jevwatch.errors import EngineDownError
@@ -54,7 +54,7 @@ def test_a_project_that_has_vanished_is_waited_for_and_not_made_anew(project, de
 
 
 def test_a_full_disk_shows_though_nothing_can_be_written_about_it(project, monkeypatch):
-    monkeypatch.setattr(health, "LEAST_FREE", 1 << 80)
+    monkeypatch.setattr(home, "LEAST_FREE", 1 << 80)
     assert "is full" in stuck(project)
 
 
