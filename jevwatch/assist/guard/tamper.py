@@ -29,6 +29,9 @@ _COMMANDS = {
     "wrong": "retire a line of the memory",
     "move": "move a line out of the memory",
     "trust": "vouch for a line on the user's behalf",
+    "review": "accept or reject lines on the user's behalf",
+    "ui": "open the dashboard, whose keys retire and accept lines",
+    "pause": "stop jevwatch from saving this project's turns",
     "disable": "switch jevwatch off for this project",
     "purge": "delete what jevwatch has stored",
     "uninstall": "remove jevwatch",
@@ -128,10 +131,15 @@ def _own_command(command: Command) -> str | None:
     verb, *rest = operands(command.arguments, ["--kind", "--turn"]) or [""]
     if verb == "always" and "--off" in command.arguments:
         return "stop giving a line to the agent at every start"
-    if verb == "config" and len(rest) > 1 and rest[0] != "get" and rest[1].lower().startswith("guard"):
-        return "change the guard's settings"
-    if verb == "config" and len(rest) > 1 and rest[0] != "get" and is_about_engines(rest[1].lower()):
-        return "change where chat text is sent, or what that may cost"
+    if verb == "restore" and "--dismiss" in command.arguments:
+        return "give up a line that vanished before it was committed"
+    if verb == "review" and "--json" in command.arguments:
+        return None  # It only lists, even at a terminal.
+    if verb == "config" and len(rest) > 1 and rest[0] != "get":
+        if rest[1].lower().startswith("guard"):
+            return "change the guard's settings"
+        if is_about_engines(rest[1].lower()):
+            return "change where chat text is sent, or what that may cost"
     if text := {"add": rest[1:], "missed": rest}.get(verb):
         # Lines added by these commands count as the user's own, and would never meet the gate.
         reason = gate.objection(" ".join(text), is_vouched_for=not files.is_ready())
