@@ -1,6 +1,5 @@
 """Claude Code's session logs, from 1.0 on."""
 
-import os
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 from jevwatch_adapters.claude_text import as_typed, machine_signal, message_text, rejection_feedback
 from jevwatch_adapters.events import Answer, Event, Identity, Prompt, Reply, Signal
 from jevwatch_adapters.fields import choice, digest, mapping, mappings, string, timestamp
+from jevwatch_adapters.homes import claude_home
 from jevwatch_adapters.protocol import Record, State
 from jevwatch_adapters.search import holds
 
@@ -36,7 +36,7 @@ class ClaudeAdapter:
     depth = 1
 
     def roots(self) -> Sequence[Path]:
-        return [Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "projects"]
+        return [claude_home() / "projects"]
 
     def wants(self, name: str) -> bool:
         return not name.startswith("agent-")

@@ -1,6 +1,5 @@
 """Codex's rollouts, in all four formats. The records decide which: one file can hold several."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
@@ -9,6 +8,7 @@ from pathlib import Path
 from jevwatch_adapters import codex_text
 from jevwatch_adapters.events import Event, Prompt, Reply, Signal
 from jevwatch_adapters.fields import digest, mapping, string, timestamp
+from jevwatch_adapters.homes import codex_home
 from jevwatch_adapters.protocol import Record, State
 from jevwatch_adapters.search import holds
 
@@ -34,8 +34,7 @@ class CodexAdapter:
     depth = 3
 
     def roots(self) -> Sequence[Path]:
-        home = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
-        return [home / "sessions", home / "archived_sessions"]
+        return [codex_home() / "sessions", codex_home() / "archived_sessions"]
 
     def wants(self, name: str) -> bool:
         return True

@@ -23,6 +23,7 @@ from jevwatch.engine.model import files
 from jevwatch.memory import git
 from jevwatch.memory.document import Document
 from jevwatch.memory.project import Checkout
+from jevwatch_adapters.homes import claude_home, codex_home
 
 _COMMANDS = {
     "forget": "retire a line of the memory",
@@ -55,10 +56,7 @@ class Tamper:
         """Shared hook entries find our scripts through it."""
         self._repository = [checkout.keeper / "jevwatch.toml", checkout.keeper / "jevmem.config.json"]
         folders = [root / name for root in {checkout.root, checkout.project} for name in (".claude", ".codex")]
-        folders += [
-            Path(os.path.realpath(os.environ.get(variable) or Path.home() / name))
-            for variable, name in (("CLAUDE_CONFIG_DIR", ".claude"), ("CODEX_HOME", ".codex"))
-        ]
+        folders += [Path(os.path.realpath(folder)) for folder in (claude_home(), codex_home())]
         names = ("settings.json", "settings.local.json", "hooks.json", "config.toml")
         self._watched = [memory_file, *self._repository, *(folder / name for folder in folders for name in names)]
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import tomllib
 from pathlib import Path
@@ -13,6 +12,7 @@ from jevwatch.assist.wiring.keys import Keys, at
 from jevwatch.assist.wiring.settings_file import opened
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.project import Checkout
+from jevwatch_adapters.homes import codex_home
 
 REVIEW_STEPS = (
     'Codex skips hooks until you review them once: start `codex` here, trust the folder, and accept ours at "Hooks '
@@ -32,7 +32,7 @@ def _is_trusted(config: Any, file: Path, data: Any, keys: Keys) -> bool:
 
 def is_reviewed(checkout: Checkout) -> bool:
     target = next(target for target in targets.in_use(checkout, ["codex"]) if target.part == targets.HOOKS)
-    path = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser() / "config.toml"
+    path = codex_home() / "config.toml"
     try:
         with opened(target) as file:
             config, data = tomllib.loads(path.read_bytes().decode("utf-8-sig")), file.data

@@ -1,6 +1,5 @@
 """Where each source keeps its files."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.project import Checkout
+from jevwatch_adapters.homes import claude_home, codex_home
 
 DEFAULT = ("claude-md", "agents-md", "cursor-rules")
 _IN_PROJECT = {
@@ -52,18 +52,14 @@ def _named(checkout: Checkout, name: str, memory_dir: Path | None) -> Iterator[S
             yield Source(path, "" if is_inside else "its file is a link to something outside the project")
     elif name.lower() == "claude-auto-memory":
         slug = re.sub("[^A-Za-z0-9]", "-", str(checkout.project))
-        folder = memory_dir or _home("CLAUDE_CONFIG_DIR", "~/.claude") / "projects" / slug / "memory"
+        folder = memory_dir or claude_home() / "projects" / slug / "memory"
         yield from map(Source, sorted(folder.glob("*.md")))
     elif name.lower() == "codex-memories":
         for file in ("memory_summary.md", "MEMORY.md"):
-            yield Source(_home("CODEX_HOME", "~/.codex") / "memories" / file, "Codex keeps one memory for all projects")
+            yield Source(codex_home() / "memories" / file, "Codex keeps one memory for all projects")
     elif Path(name).expanduser().is_file():
         yield Source(Path(name).expanduser().absolute())
     elif name.lower() == "sessions":
         raise JevwatchError("Past sessions are taken by `jevwatch run --replay`.")
     else:
         raise JevwatchError(f"{name!r} is neither a file nor a source. The sources are: {', '.join(NAMES)}.")
-
-
-def _home(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser()

@@ -27,6 +27,7 @@ from jevwatch.engine.remote.service import (
     quoted,
 )
 from jevwatch.errors import EngineDownError, JevwatchError
+from jevwatch_adapters.homes import codex_home
 
 _PASSING = re.compile(r"(?i)\b(?:408|429|5\d\d)\b|overloaded|high demand|timed? ?out|connect")
 _CLAUDE_FLAGS = (
@@ -158,7 +159,7 @@ def _toml(text: object) -> str:
 
 def _mcp_servers() -> list[str]:
     """They must be switched off by name. Ignoring the user's config instead would lose its model provider."""
-    path = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser() / "config.toml"
+    path = codex_home() / "config.toml"
     try:
         return list(tomllib.loads(path.read_text(encoding="utf-8-sig")).get("mcp_servers", {}))
     except FileNotFoundError:
