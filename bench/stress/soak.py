@@ -79,7 +79,7 @@ def main(minutes: float) -> None:
             peak, live = max(peak, *rss), live + len(rss)
             row = statistics.median(rss), max(rss), max(files), max(threads)
             print("{:7.1f} {:14.1f} {:12.1f} {:16} {:13}".format((part + 1) * minutes / 6, *row), flush=True)
-        wait_for(lambda: not project.turns()["pending"])
+        wait_for(lambda: not project.turns()["pending"], seconds=600)
         turns, share = project.turns(), sum(daemon.cpu_times()[:2]) / (60 * minutes)
         print(f"{live} live turns with hooks; {turns}; {len(project.texts())} lines; {share:.1%} of a core")
     if peak > BUDGET_MB or turns["failed"]:
