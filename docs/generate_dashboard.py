@@ -11,12 +11,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from jevwatch import clock, opt_in, presence
+from jevwatch import clock
 from jevwatch.capture.worker import Worker
 from jevwatch.config import user
 from jevwatch.engine import policy
 from jevwatch.engine.protocol import Fact, Judgement, Known
+from jevwatch.lifecycle import opt_in
 from jevwatch.notebook import Notebook
+from jevwatch.process import presence
 from jevwatch.store import events, queue
 from jevwatch.ui.app import Dashboard
 

@@ -9,7 +9,7 @@ from functools import cache, partial
 
 import structlog
 
-from jevwatch import allocator, health
+from jevwatch import health
 from jevwatch.assist import server
 from jevwatch.assist.wiring import launchers
 from jevwatch.capture import intake
@@ -21,6 +21,7 @@ from jevwatch.engine.model import files
 from jevwatch.engine.remote import child
 from jevwatch.errors import EngineDownError, JevwatchError
 from jevwatch.ingest.tailer import Tailer
+from jevwatch.process import allocator
 from jevwatch.scrub import scrub
 from jevwatch.store import queue
 from jevwatch.store.cache import StoredCache

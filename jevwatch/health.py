@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 
-from jevwatch import atomic, clock, home, presence
+from jevwatch import atomic, clock, home
 from jevwatch.errors import JevwatchError
 from jevwatch.notebook import Notebook
+from jevwatch.process import presence
 from jevwatch.store import db as database
 from jevwatch.store import queue
 

@@ -26,9 +26,10 @@ import filelock  # noqa: F401  Imported once here, not in each child.
 import structlog
 
 from bench.stress.scratch import enabled_project
-from jevwatch import daemon, presence
+from jevwatch import daemon
 from jevwatch.assist.library import Library
 from jevwatch.ingest import notices  # noqa: F401  Likewise.
+from jevwatch.process import presence
 from jevwatch.store import db as database
 from jevwatch_adapters import installed_adapters
 from tests.support import Project, ScriptedEngine, claude_records

@@ -8,7 +8,7 @@ from jevwatch.engine.model.judges import relation
 from jevwatch.engine.policy import POSSIBLE, Ruling, Verdict
 from jevwatch.engine.protocol import Fact
 from jevwatch.memory.line import Memory
-from jevwatch.personal import Personal
+from jevwatch.notebook.personal import Personal
 from jevwatch.store.db import Db
 from jevwatch.text import wording
 

@@ -13,7 +13,7 @@ from jevwatch.engine.model import backbone, files
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.project import Checkout
 from jevwatch.notebook import Notebook
-from jevwatch.personal import Personal
+from jevwatch.notebook.personal import Personal
 from jevwatch.store import lines
 from jevwatch.store.cache import StoredCache
 from jevwatch.store.db import connect

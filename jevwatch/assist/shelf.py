@@ -11,7 +11,7 @@ from jevwatch.errors import NotNowError
 from jevwatch.memory.document import Document
 from jevwatch.memory.line import Memory
 from jevwatch.notebook import Notebook
-from jevwatch.personal import Personal
+from jevwatch.notebook.personal import Personal
 from jevwatch.scrub import scrub
 from jevwatch.store import lines
 from jevwatch.store.lines import VOUCHED_FOR, Record

@@ -4,13 +4,13 @@ import math
 import time
 from pathlib import Path
 
-from jevwatch import clock, custody
+from jevwatch import clock
 from jevwatch.assist import wiring
 from jevwatch.capture.intake import note_worktrees
 from jevwatch.config import user
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.project import Checkout
-from jevwatch.notebook import Notebook
+from jevwatch.notebook import Notebook, custody
 from jevwatch.store import cache, events, purge, queue
 from jevwatch.store.db import Db
 

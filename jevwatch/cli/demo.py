@@ -3,10 +3,10 @@
 import click
 
 from jevwatch import demo as bundled
-from jevwatch import logging
 from jevwatch.cli.common import say
 from jevwatch.config import user
 from jevwatch.engine.model import files
+from jevwatch.process import logging
 from jevwatch.text import shortened
 
 

@@ -4,7 +4,7 @@ import click
 
 from jevwatch.cli.common import KIND, confirm_in_person, here, json_option, mending, say, say_json, shown
 from jevwatch.errors import JevwatchError
-from jevwatch.personal import Personal, holder
+from jevwatch.notebook.personal import Personal, holder
 from jevwatch.store.lines import topics_of
 from jevwatch.text import has_hidden_text, slug
 

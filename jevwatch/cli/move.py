@@ -2,8 +2,8 @@
 
 import click
 
-from jevwatch import personal
 from jevwatch.cli.common import confirm_in_person, here, say, shown
+from jevwatch.notebook import personal
 
 
 @click.command(epilog="Example: jevwatch move u3ve9a --personal")

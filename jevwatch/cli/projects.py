@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
-from jevwatch import opt_in, presence
 from jevwatch.assist import wiring
 from jevwatch.cli import consent
 from jevwatch.cli.common import say
 from jevwatch.config import user
 from jevwatch.errors import JevwatchError
+from jevwatch.lifecycle import opt_in
 from jevwatch.memory.project import locate
+from jevwatch.process import presence
 
 
 @click.command(epilog="Example: jevwatch enable ~/code/shop")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from jevwatch import removal
 from jevwatch.cli.common import at_terminal, say
 from jevwatch.config import user
 from jevwatch.errors import JevwatchError
+from jevwatch.lifecycle import removal
 from jevwatch.notebook import Notebook
 from jevwatch.store import purge as stored
 from jevwatch.text import printable

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from jevwatch import clock, daemon, logging, presence
+from jevwatch import clock, daemon
 from jevwatch.capture.dry_run import DryRun
 from jevwatch.capture.upkeep import Upkeep
 from jevwatch.cli import consent, progress
@@ -14,6 +14,7 @@ from jevwatch.engine.model import files
 from jevwatch.engine.remote import plan
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.line import render
+from jevwatch.process import logging, presence
 from jevwatch.service import launch
 from jevwatch.store.db import Db, connect, mend, scratch_copy
 

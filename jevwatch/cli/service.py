@@ -4,8 +4,8 @@ import subprocess
 
 import click
 
-from jevwatch import presence
 from jevwatch.cli.common import json_option, say, say_json
+from jevwatch.process import presence
 from jevwatch.service import MANAGERS, manager
 from jevwatch.service.manager import by_hand
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from jevwatch import clock, presence
+from jevwatch import clock
 from jevwatch.assist.wiring import DEFAULT_TOOLS
 from jevwatch.capture.dry_run import DryRun
 from jevwatch.cli import consent, progress, projects, run, service
@@ -12,6 +12,7 @@ from jevwatch.cli.common import at_terminal, enabled_here, say
 from jevwatch.config import user
 from jevwatch.engine.model import files
 from jevwatch.errors import JevwatchError
+from jevwatch.process import presence
 from jevwatch.service import manager
 from jevwatch.store import queue
 from jevwatch.store.db import connect

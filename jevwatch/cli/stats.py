@@ -2,8 +2,9 @@
 
 import click
 
-from jevwatch import activity, clock
+from jevwatch import clock
 from jevwatch.cli.common import here, json_option, say, say_json
+from jevwatch.correct import activity
 from jevwatch.store import spend
 from jevwatch.store.stats import Latency, gather
 

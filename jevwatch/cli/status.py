@@ -4,11 +4,12 @@ import sqlite3
 
 import click
 
-from jevwatch import custody, health, presence
+from jevwatch import health
 from jevwatch.cli.common import here, json_option, mending, say, say_json
 from jevwatch.config import user
 from jevwatch.errors import NotNowError
-from jevwatch.notebook import Notebook
+from jevwatch.notebook import Notebook, custody
+from jevwatch.process import presence
 from jevwatch.store import inbox, logs, queue, spend
 from jevwatch.store.db import connect
 from jevwatch.store.lines import Record

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from jevwatch import clock, custody
+from jevwatch import clock
 from jevwatch.correct.plan import Plan, has_rule, named
 from jevwatch.correct.subject import Subject, as_memory, find, line_of
 from jevwatch.errors import JevwatchError
 from jevwatch.kinds import KINDS
 from jevwatch.memory.line import Memory, make_id
-from jevwatch.notebook import Notebook
-from jevwatch.personal import Personal
+from jevwatch.notebook import Notebook, custody
+from jevwatch.notebook.personal import Personal
 from jevwatch.scrub import scrub
 from jevwatch.store import events, labels, lines
 from jevwatch.store.lines import Record

@@ -7,7 +7,7 @@ from jevwatch.engine.policy import Ruling, Verdict
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.line import Memory, fit_text
 from jevwatch.notebook import Notebook
-from jevwatch.personal import Personal
+from jevwatch.notebook.personal import Personal
 from jevwatch.store import decisions
 from jevwatch.store.decisions import Decision
 from jevwatch.store.lines import Record

@@ -7,7 +7,7 @@ from jevwatch.correct import turns
 from jevwatch.correct.subject import Subject, verdict_of
 from jevwatch.memory.line import Memory
 from jevwatch.notebook import Notebook
-from jevwatch.personal import Personal
+from jevwatch.notebook.personal import Personal
 from jevwatch.store import events, labels
 from jevwatch.store.decisions import Decision
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from jevwatch import daemon, opt_in
+from jevwatch import daemon
 from jevwatch.capture.intake import admit
 from jevwatch.ingest.scan import find_logs, read_turns
+from jevwatch.lifecycle import opt_in
 from jevwatch.store.db import connect
 from jevwatch_adapters import Turn
 

@@ -2,12 +2,13 @@
 
 from contextlib import nullcontext
 
-from jevwatch import clock, presence
+from jevwatch import clock
 from jevwatch.config import user
 from jevwatch.doctor.finding import Finding, Findings
 from jevwatch.engine.model import files
 from jevwatch.engine.remote import plan
 from jevwatch.notebook import Notebook
+from jevwatch.process import presence
 from jevwatch.service import launch, manager
 from jevwatch.store import queue
 

@@ -4,7 +4,7 @@ import os
 import time
 from collections import Counter
 
-from jevwatch import clock, presence
+from jevwatch import clock
 from jevwatch.capture.intake import earliest_opt_in
 from jevwatch.doctor.finding import Finding, Findings
 from jevwatch.ingest.discover import Log, find_logs
@@ -13,6 +13,7 @@ from jevwatch.ingest.position import Position
 from jevwatch.ingest.problems import Problem
 from jevwatch.ingest.tailer import MAX_SWEEP
 from jevwatch.notebook import Notebook
+from jevwatch.process import presence
 from jevwatch.store import logs as stored
 from jevwatch.store.db import Db
 from jevwatch_adapters import installed_adapters

@@ -2,10 +2,10 @@
 
 import time
 
-from jevwatch import presence
 from jevwatch.assist import ping
 from jevwatch.doctor.finding import Finding, Findings
 from jevwatch.notebook import Notebook
+from jevwatch.process import presence
 from jevwatch.service import manager
 from jevwatch.service.manager import by_hand
 

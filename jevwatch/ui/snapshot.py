@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jevwatch import clock, health, presence
+from jevwatch import clock, health
 from jevwatch.config import user
 from jevwatch.correct import review, turns
 from jevwatch.correct.review import Draft
@@ -15,7 +15,8 @@ from jevwatch.errors import NotNowError
 from jevwatch.memory.line import Memory
 from jevwatch.memory.project import locate
 from jevwatch.notebook import Notebook
-from jevwatch.personal import Personal
+from jevwatch.notebook.personal import Personal
+from jevwatch.process import presence
 from jevwatch.store import decisions, events, lines, queue, spend, stats
 from jevwatch.store.db import Db
 from jevwatch.store.events import Event

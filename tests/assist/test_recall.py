@@ -1,7 +1,8 @@
 import pytest
 
-from jevwatch import clock, custody
+from jevwatch import clock
 from jevwatch.assist import recall
+from jevwatch.notebook import custody
 from jevwatch.store import events
 from tests.assist.support import ABOUT_MONEY, MONEY, context, pull, recalled, row
 from tests.support import Project

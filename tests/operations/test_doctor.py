@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from jevwatch import clock, daemon, home, presence
+from jevwatch import clock, daemon, home
 from jevwatch.assist import ping, server
 from jevwatch.config import keys, user
 from jevwatch.doctor import running
 from jevwatch.engine.model import files
+from jevwatch.process import presence
 from jevwatch.service import manager
 from jevwatch.store import db
 from tests.support import Project

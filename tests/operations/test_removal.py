@@ -5,9 +5,10 @@ import time
 
 import pytest
 
-from jevwatch import home, presence
+from jevwatch import home
 from jevwatch.config import keys
 from jevwatch.engine.model import files
+from jevwatch.process import presence
 from jevwatch.service import manager
 from jevwatch.store import events, inbox
 from jevwatch.store.cache import StoredCache

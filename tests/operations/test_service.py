@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from jevwatch import home, logging
+from jevwatch import home
 from jevwatch.assist import ping
+from jevwatch.process import logging
 from jevwatch.service import manager
 from tests.support import wait_for
 
@@ -164,7 +165,7 @@ def test_a_managers_refusal_is_passed_on(project, managers):
 
 def test_the_log_file_stays_bounded_while_it_is_held_open(project):
     script = (
-        "import structlog; from jevwatch import logging; logging.configure()\n"
+        "import structlog; from jevwatch.process import logging; logging.configure()\n"
         "for number in range(400): structlog.get_logger().info('x' * 10_000, number=number)"
     )
     with home.log_file().open("ab") as log:

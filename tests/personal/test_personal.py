@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from jevwatch import custody, home
+from jevwatch import home
 from jevwatch.assist import hooks
 from jevwatch.assist.library import Library
 from jevwatch.assist.mcp.tools import Tools
 from jevwatch.engine.protocol import Fact, Judgement
+from jevwatch.notebook import custody
 from jevwatch.store import inbox
 from tests.support import Project
 

@@ -1,6 +1,6 @@
 import pytest
 
-from jevwatch import custody
+from jevwatch.notebook import custody
 from tests.support import Project
 
 TEXT = "Prices are stored in pence."

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from pathlib import Path
 
-from jevwatch import atomic, custody, home
+from jevwatch import atomic, home
 from jevwatch.errors import JevwatchError, NotNowError
 from jevwatch.memory import file
 from jevwatch.memory.document import Document
 from jevwatch.memory.line import Memory
 from jevwatch.memory.project import Checkout
-from jevwatch.notebook import Notebook
+from jevwatch.notebook import Notebook, custody
 from jevwatch.store import lines
 from jevwatch.store.db import Db
 

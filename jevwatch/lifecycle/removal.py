@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from jevwatch import atomic, clock, home, presence, service
+from jevwatch import atomic, clock, home, service
 from jevwatch.assist import wiring
 from jevwatch.config import pauses, user
 from jevwatch.engine.model import files
 from jevwatch.errors import JevwatchError
 from jevwatch.memory.project import Checkout
+from jevwatch.process import presence
 from jevwatch.store import purge as stored
 from jevwatch.store.db import Db
 

@@ -1,0 +1,1 @@
+"""Begin and end the use of jevwatch, in one project or on this machine."""
