@@ -35,7 +35,10 @@ def run(replay: bool, since: str | None, once: bool, dry_run: bool, yes: bool) -
     logging.configure()
     back_to = clock.when(since) if since else "" if replay else None
     if not user.load().projects:
-        if once or dry_run or back_to is not None:
+        if once or dry_run:
+            say(_NO_PROJECT, err=True)
+            return
+        if back_to is not None:
             raise JevwatchError(_NO_PROJECT)
         say(f"{_NO_PROJECT} Waiting for one.", err=True)
     if not dry_run:

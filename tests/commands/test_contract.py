@@ -29,7 +29,7 @@ def test_enable_is_safe_to_repeat_and_disable_leaves_the_file_and_its_attribute(
 
 
 def test_run_with_no_project_says_what_to_do(tmp_path):
-    assert "jevwatch enable" in Project(tmp_path).cli("run", "--once", status=1).stderr
+    assert "jevwatch enable" in Project(tmp_path).cli("run", "--once").stderr
 
 
 def test_add_forget_and_list(project):
