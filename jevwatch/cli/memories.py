@@ -46,7 +46,8 @@ def list_lines(everything: bool, kind: str | None, topic: str | None, only_perso
         )
     else:
         path = (own if only_personal else notebook).checkout.memory_file
-        say("\n".join(shown(m, is_personal=m in personal) for m in memories) or f"No such lines in {path}.")
+        none = f"No such lines in {path}." if shared or personal else f"No lines yet in {path}."
+        say("\n".join(shown(m, is_personal=m in personal) for m in memories) or none)
     if trouble := own.trouble():
         say(trouble, err=True)
     if line := notebook.document().conflict_at:

@@ -55,6 +55,8 @@ def decide_all(db: Db, worker: Worker, is_stopping: Callable[[], bool]) -> None:
         f"Decided {saved + to_review + skipped} turn(s): {saved} saved, {to_review} for review, {skipped} skipped.",
         err=True,
     )
+    if to_review:
+        say("`jevwatch review` goes through a project's unsure lines.", err=True)
     if pending := queue.counts(db)["pending"]:
         reasons = " ".join(hold.reason for hold in queue.holds(db)) or queue.last_error(db)
         say(f"{pending} turn(s) wait for the next run. {reasons}".strip(), err=True)

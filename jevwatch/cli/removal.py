@@ -1,6 +1,7 @@
 """purge and uninstall."""
 
 import os
+import sys
 from pathlib import Path
 
 import click
@@ -57,4 +58,4 @@ def uninstall(yes: bool) -> None:
     _confirm(yes, f"Remove the service, the hooks of {len(user.load().projects)} project(s), and all config and state?")
     for step in removal.uninstall():
         say(step)
-    say("Now remove the package, for example with `uv tool uninstall jevwatch` or `pipx uninstall jevwatch`.")
+    say(f"Now remove the package from {sys.prefix}, with the tool that installed it: pip, pipx or uv.")

@@ -1,5 +1,6 @@
 """setup."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -45,10 +46,18 @@ def setup(
         if yes or (at_terminal() and click.confirm(f"Replay all {waiting} turn(s)?")):
             _replay(context, project, back_to, has_daemon)
         else:
-            say("Nothing was replayed. `jevwatch setup --yes` does it later.")
+            again = shlex.join(["jevwatch", "setup", "--yes", *_repeated(since, no_service, no_hooks)])
+            say(f"Nothing was replayed. `{again}` does it later.")
     if report.problems:
         raise JevwatchError("\n".join([*report.problems, "Put this right and run `jevwatch enable`."]))
+    if not has_daemon:
+        say("No daemon is running yet. Until you start one with `jevwatch run`, nothing is saved, recalled or guarded.")
     say("`jevwatch doctor` checks the whole set-up.")
+
+
+def _repeated(since: str | None, no_service: bool, no_hooks: bool) -> list[str]:
+    """The options without which a second run would do more than was asked."""
+    return (["--since", since] if since else []) + ["--no-service"] * no_service + ["--no-hooks"] * no_hooks
 
 
 def _get_model() -> None:

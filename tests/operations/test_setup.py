@@ -47,6 +47,12 @@ def test_only_this_projects_history_is_replayed_and_only_as_far_as_asked(fresh, 
     assert (fresh.turns()["seen"], fresh.texts(), managers.changes()) == (1, [], [])
 
 
+def test_its_last_words_say_what_is_left_to_do(fresh):
+    said = fresh.cli("setup", "--no-service", "--no-hooks", "--since", "30d").stdout
+    assert "`jevwatch setup --yes --since 30d --no-service --no-hooks`" in said
+    assert "No daemon is running" in said
+
+
 def test_a_bad_time_changes_nothing(fresh):
     assert "is not a time" in fresh.cli("setup", "--since", "lately", status=1).stderr
     assert not fresh.file.exists()
