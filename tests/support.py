@@ -13,7 +13,8 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from jevwatch import clock, home
-from jevwatch.assist import relay
+from jevwatch.assist import hooks, relay
+from jevwatch.assist.library import Library
 from jevwatch.cli import main
 from jevwatch.engine.protocol import Fact, Judgement
 from jevwatch.notebook import Notebook
@@ -30,6 +31,10 @@ def claude_records(cwd, user, assistant, ts=None, session="session"):
         {"type": "assistant", "message": reply | {"content": [{"type": "text", "text": assistant}]}},
     ]
     return "".join(json.dumps(record | common | {"uuid": str(uuid.uuid4())}) + "\n" for record in records)
+
+
+def stored_bytes():
+    return b"".join(path.read_bytes() for path in home.state_dir().rglob("*") if path.is_file())
 
 
 def wait_for(condition, seconds=60):
@@ -59,6 +64,11 @@ class Project:
     @property
     def notebook(self):
         return Notebook.around(self.root)
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).write_bytes(text.encode())
 
     def git(self, *arguments, check=True):
         return subprocess.run(["git", *arguments], cwd=self.root, check=check, capture_output=True, text=True).stdout
@@ -93,11 +103,17 @@ class Project:
             file.write(claude_records(cwd or self.root, user, assistant, ts, session))
         return log
 
+    def _payload(self, event, fields):
+        return json.dumps({"session_id": "session", "cwd": str(self.root), "hook_event_name": event} | fields).encode()
+
+    def answer(self, event, library=None, **fields):
+        """What the daemon would answer to a hook call, as text, worked out in this process."""
+        return json.dumps(hooks.answer(self.notebook.db, library or Library(), "claude", self._payload(event, fields)))
+
     def hook(self, event, client="claude", **fields):
         """What the relay prints for a hook call."""
-        payload = {"session_id": "session", "cwd": str(self.root), "hook_event_name": event} | fields
         command = [sys.executable, "-I", "-S", relay.__file__, str(home.state_dir()), client]
-        printed = subprocess.run(command, input=json.dumps(payload).encode(), capture_output=True, check=True).stdout
+        printed = subprocess.run(command, input=self._payload(event, fields), capture_output=True, check=True).stdout
         return json.loads(printed) if printed else {}
 
 

@@ -4,17 +4,12 @@ from datetime import timedelta
 import pytest
 from freezegun import freeze_time
 
-from jevwatch import home
 from jevwatch.capture.upkeep import Upkeep
 from jevwatch.errors import EngineDownError
 from jevwatch.store import queue
-from tests.support import Project
+from tests.support import Project, stored_bytes
 
 RULE = "constraint: Never log emails."
-
-
-def stored_bytes():
-    return b"".join(path.read_bytes() for path in home.state_dir().rglob("*") if path.is_file())
 
 
 def test_a_project_that_is_not_enabled_leaves_no_text(project, scratch_home, decide_all):

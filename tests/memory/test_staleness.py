@@ -48,18 +48,12 @@ LINES = {
 }
 
 
-def write(project, files):
-    for name, text in files.items():
-        (project.root / name).parent.mkdir(parents=True, exist_ok=True)
-        (project.root / name).write_text(text)
-
-
 @pytest.fixture
 def changed(project):
-    write(project, BEFORE)
+    project.write(BEFORE)
     project.commit()
     project.git("rm", "-q", *BEFORE)
-    write(project, AFTER)
+    project.write(AFTER)
     project.file.write_text("".join(f"- {line}\n" for line in LINES))
     return project
 
@@ -84,7 +78,7 @@ def test_a_later_audit_clears_the_mark(changed):
     assert not marked(changed)
     changed.cli("audit")
     assert len(marked(changed)) == sum(map(bool, LINES.values()))
-    write(changed, {f"back/{name}": text for name, text in BEFORE.items()})
+    changed.write({f"back/{name}": text for name, text in BEFORE.items()})
     changed.cli("audit")
     assert "stale" not in changed.file.read_text()
 

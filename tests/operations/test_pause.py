@@ -5,6 +5,7 @@ import time
 import pytest
 
 from jevwatch import home
+from tests.support import stored_bytes
 
 
 def step(project, *command):
@@ -13,10 +14,6 @@ def step(project, *command):
     result = project.cli(*command)
     time.sleep(0.002)
     return result
-
-
-def stored_bytes():
-    return b"".join(path.read_bytes() for path in home.state_dir().glob("state.db*"))
 
 
 @pytest.fixture

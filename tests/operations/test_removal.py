@@ -12,11 +12,7 @@ from jevwatch.process import presence
 from jevwatch.service import manager
 from jevwatch.store import events, inbox
 from jevwatch.store.cache import StoredCache
-from tests.support import Project
-
-
-def stored_bytes():
-    return b"".join(path.read_bytes() for path in home.state_dir().glob("state.db*"))
+from tests.support import Project, stored_bytes
 
 
 def purge(project, *options):

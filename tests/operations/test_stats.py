@@ -1,12 +1,8 @@
 """stats and log."""
 
-import json
-
 import pytest
 
 from jevwatch import clock
-from jevwatch.assist import hooks
-from jevwatch.assist.library import Library
 from tests.support import Project
 
 
@@ -16,8 +12,7 @@ def used(project, decide_all):
     project.say("constraint: Never log emails.", ts=clock.when("2h"))
     project.say("Thanks \x1b[31m\nagain", ts=clock.when("1h"))
     decide_all("")
-    payload = {"cwd": str(project.root), "hook_event_name": "UserPromptSubmit", "prompt": "Hello"}
-    hooks.answer(project.notebook.db, Library(), "claude", json.dumps(payload).encode())
+    project.answer("UserPromptSubmit", prompt="Hello")
     return project
 
 
@@ -33,9 +28,7 @@ def test_stats_count_turns_saves_and_recalls(used):
 
 
 def test_the_guards_verdicts_are_counted_and_logged(project):
-    call = {"tool_name": "Bash", "tool_input": {"command": "jevwatch disable"}}
-    payload = {"cwd": str(project.root), "hook_event_name": "PreToolUse", **call}
-    hooks.answer(project.notebook.db, Library(), "claude", json.dumps(payload).encode())
+    project.answer("PreToolUse", tool_name="Bash", tool_input={"command": "jevwatch disable"})
     assert project.json("stats")[0]["guard"] == {"ask": 1}
     assert "jevwatch disable" in project.cli("log").stdout
 

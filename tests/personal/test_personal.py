@@ -1,9 +1,6 @@
-import json
-
 import pytest
 
 from jevwatch import home
-from jevwatch.assist import hooks
 from jevwatch.assist.library import Library
 from jevwatch.assist.mcp.tools import Tools
 from jevwatch.engine.protocol import Fact, Judgement
@@ -21,11 +18,6 @@ def add_personal(project, kind="preference", text=TASTE, *options):
 
 def personal_file():
     return home.config_dir() / "personal.md"
-
-
-def hook(project, library, event, **fields):
-    payload = {"cwd": str(project.root), "session_id": "session", "hook_event_name": event} | fields
-    return json.dumps(hooks.answer(project.notebook.db, library, "claude", json.dumps(payload).encode()))
 
 
 @pytest.fixture
@@ -59,17 +51,17 @@ def test_the_commands_reach_a_personal_line_from_any_project(project, other):
 
 def test_it_is_recalled_at_once_in_every_enabled_project_and_no_other(project, other, scratch_home):
     library = Library()
-    assert TASTE not in hook(other, library, "SessionStart")
+    assert TASTE not in other.answer("SessionStart", library)
     add_personal(project, "preference", TASTE, "--always")
-    assert TASTE in hook(other, library, "SessionStart")
-    assert TASTE in hook(other, library, "UserPromptSubmit", prompt="Write the commit message for this change")
-    assert hook(Project.create(scratch_home / "off"), library, "SessionStart") == "{}"
+    assert TASTE in other.answer("SessionStart", library)
+    assert TASTE in other.answer("UserPromptSubmit", library, prompt="Write the commit message for this change")
+    assert Project.create(scratch_home / "off").answer("SessionStart", library) == "{}"
 
 
 def test_a_personal_rule_is_guarded_in_every_project(project, other):
     line_id = add_personal(project, "constraint", RULE)
     call = {"tool_name": "Bash", "tool_input": {"command": "git push --force origin main"}}
-    assert line_id in hook(other, Library(), "PreToolUse", **call)
+    assert line_id in other.answer("PreToolUse", Library(), **call)
     assert "needs a terminal" in other.cli("forget", line_id, status=1).output
 
 

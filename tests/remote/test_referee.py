@@ -1,14 +1,12 @@
 """Jev on the close calls of the gate, the security audit and the guard."""
 
-import json
 import math
 import threading
 
 import pytest
 
-from jevwatch.assist import gate, hooks, referee
+from jevwatch.assist import gate, referee
 from jevwatch.assist.guard import judging
-from jevwatch.assist.library import Library
 from jevwatch.config import user
 from tests.remote.fakes import Canned, Meaning
 
@@ -31,13 +29,8 @@ def close_calls(project, use, monkeypatch):
         file.write(f"- [constraint] {RULE}  <!-- id:abc123 ts:2026-01-01T00:00:00.000Z conf:1.00 always:1 -->\n")
 
 
-def hook(project, event, **fields):
-    payload = {"cwd": str(project.root), "hook_event_name": event} | fields
-    return json.dumps(hooks.answer(project.notebook.db, Library(), "claude", json.dumps(payload).encode()))
-
-
 def guard(project):
-    return hook(project, "PreToolUse", tool_name="Bash", tool_input={"command": COMMAND})
+    return project.answer("PreToolUse", tool_name="Bash", tool_input={"command": COMMAND})
 
 
 @pytest.mark.parametrize("p", [0.05, 0.95])
@@ -45,7 +38,7 @@ def test_jev_settles_the_gate_and_the_audit(project, fake, p):
     fake.meanings[RULE] = Meaning(p=p)
     project.cli("audit", "--security", status=int(p > 0.5))
     referee._rulings.clear()
-    assert (RULE in hook(project, "SessionStart")) == (p < 0.5) and len(fake.requests) == 1
+    assert (RULE in project.answer("SessionStart")) == (p < 0.5) and len(fake.requests) == 1
 
 
 @pytest.mark.parametrize("p", [0.05, 0.95])
@@ -57,17 +50,17 @@ def test_jev_settles_the_guard(project, fake, p):
 def test_the_local_verdict_stands_when_jev_is_too_slow(project, fake):
     fake.meanings[RULE] = Meaning()
     fake.on_request = (released := threading.Event()).wait
-    assert RULE in hook(project, "SessionStart")
+    assert RULE in project.answer("SessionStart")
     released.set()
     for thread in threading.enumerate():
         if thread.name == "referee":
             thread.join()
-    assert RULE not in hook(project, "SessionStart")
+    assert RULE not in project.answer("SessionStart")
 
 
 def test_an_agent_cannot_redirect_the_engine_unasked(project):
     command = "jevwatch config set jev.base_url http://localhost:9"
-    assert "where chat text is sent" in hook(project, "PreToolUse", tool_name="Bash", tool_input={"command": command})
+    assert "where chat text is sent" in project.answer("PreToolUse", tool_name="Bash", tool_input={"command": command})
 
 
 def test_an_outage_is_not_asked_again_by_each_hook(project, fake):

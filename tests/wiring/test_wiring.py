@@ -32,12 +32,6 @@ THEIRS = {
 }
 
 
-def write(root, files):
-    for name, text in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(text.encode())
-
-
 def snapshot(root):
     paths = [path for path in root.rglob("*") if ".git" not in path.parts] + list(root.glob(".git/info/*"))
     return {str(path): path.is_file() and path.read_bytes() for path in paths}
@@ -126,7 +120,7 @@ def test_paths_with_spaces_and_quotes_work(scratch_home, monkeypatch):
     ],
 )
 def test_disable_leaves_every_byte_as_it_was(project, files):
-    write(project.root, files)
+    project.write(files)
     (project.root / ".cursor").mkdir()
     before = snapshot(project.root)
     project.cli("enable")
@@ -139,7 +133,7 @@ def test_disable_leaves_every_byte_as_it_was(project, files):
 
 
 def test_our_hooks_go_after_the_users_own(project):
-    write(project.root, THEIRS)
+    project.write(THEIRS)
     project.cli("enable")
     theirs, _ = load(project.root / CODEX)["hooks"]["PreToolUse"]
     assert [theirs] == json.loads(THEIR_HOOKS)["hooks"]["PreToolUse"]
@@ -151,7 +145,7 @@ def test_disable_keeps_what_was_added_since(project):
     settings["hooks"]["SessionStart"][0]["hooks"].append(own)
     later = '\n# The database\n[mcp_servers.db]\ncommand = "db"\n'
     toml = (project.root / CODEX_MCP).read_text() + '\n[mcp_servers.jevwatch.env]\nA = "1"\n' + later
-    write(project.root, {CLAUDE: json.dumps(settings | {"model": "x"}), CODEX_MCP: toml})
+    project.write({CLAUDE: json.dumps(settings | {"model": "x"}), CODEX_MCP: toml})
     project.cli("disable")
     assert load(project.root / CLAUDE) == {"hooks": {"SessionStart": [{"hooks": [own]}]}, "model": "x"}
     assert (project.root / CODEX_MCP).read_text().strip() == later.strip()
@@ -171,7 +165,7 @@ def test_entries_of_another_state_folder_are_replaced_and_removed(project, monke
 
 @pytest.mark.parametrize("is_committed", [True, False])
 def test_files_that_git_sees_get_entries_that_work_without_a_path(project, scratch_home, is_committed):
-    write(project.root, THEIRS)
+    project.write(THEIRS)
     if is_committed:
         project.commit()
     assert "safe to commit" in project.cli("enable").stdout
@@ -187,7 +181,7 @@ def test_files_that_git_sees_get_entries_that_work_without_a_path(project, scrat
 
 
 def test_committed_entries_are_idle_for_a_teammate_and_outlast_their_disable(project, scratch_home):
-    write(project.root, THEIRS)
+    project.write(THEIRS)
     project.cli("enable")
     project.commit()
     project.git("clone", "-q", ".", "../clone")
@@ -216,7 +210,7 @@ def test_committed_entries_are_idle_for_a_teammate_and_outlast_their_disable(pro
     ],
 )
 def test_a_file_that_is_not_understood_is_named_and_left_while_the_others_are_wired(project, name, text):
-    write(project.root, {name: text})
+    project.write({name: text})
     assert f"{name} was left as it is" in project.cli("enable", status=1).stderr
     assert sum(finding.is_wired for finding in wiring.check(project.notebook.checkout)) == 3
     project.cli("disable")
@@ -226,7 +220,7 @@ def test_a_file_that_is_not_understood_is_named_and_left_while_the_others_are_wi
 def test_a_broken_file_that_holds_our_paths_stays_out_of_git(project):
     project.commit()
     project.cli("enable")
-    write(project.root, {CODEX: (project.root / CODEX).read_text() + "}"})
+    project.write({CODEX: (project.root / CODEX).read_text() + "}"})
     assert CODEX in project.cli("disable", status=1).stderr
     assert project.git("status", "--porcelain") == ""
 
@@ -241,7 +235,7 @@ def test_nothing_is_written_through_a_link_that_leaves_the_project(project, scra
 
 
 def test_a_link_inside_the_project_is_followed_and_its_target_decides_about_paths(project, scratch_home):
-    write(project.root, {"config/mcp.json": "{}"})
+    project.write({"config/mcp.json": "{}"})
     (project.root / CLAUDE_MCP).symlink_to("config/mcp.json")
     project.commit()
     project.cli("enable")
@@ -251,7 +245,7 @@ def test_a_link_inside_the_project_is_followed_and_its_target_decides_about_path
 
 def test_another_server_of_our_name_is_kept_and_not_approved(project):
     text = '{"mcpServers": {"jevwatch": {"command": "other"}}}'
-    write(project.root, {CLAUDE_MCP: text})
+    project.write({CLAUDE_MCP: text})
     assert "its own server" in project.cli("enable").stdout
     assert "enabledMcpjsonServers" not in load(project.root / CLAUDE)
     project.cli("disable")
