@@ -64,7 +64,8 @@ def say_json(rows: Iterable[object]) -> None:
 
 
 def shown(memory: "Memory", *, is_personal: bool = False) -> str:
-    marks = [memory.always and "always on", memory.stale and "stale?", memory.by and f"replaced by {memory.by}"]
+    in_force = [memory.always and "always on", memory.stale and "stale?"] if memory.live else []
+    marks = [*in_force, memory.by and f"replaced by {memory.by}"]
     notes = ", ".join(mark for mark in (is_personal and "personal", *marks) if mark)
     return f"{memory.id}  [{memory.kind}] {memory.text}" + (f"  ({notes})" if notes else "")
 
