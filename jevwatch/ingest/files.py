@@ -33,7 +33,7 @@ def log_name(path: str) -> str:
     return os.path.basename(path).removesuffix(COMPRESSED).removesuffix(SUFFIX)
 
 
-def printable(text: str) -> str:
+def storable(text: str) -> str:
     """Text that can be stored or shown, though a path in it is not valid UTF-8."""
     return text.encode(errors="backslashreplace").decode()
 

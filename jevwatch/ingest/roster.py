@@ -69,4 +69,4 @@ class Roster:
 
 
 def _name(adapter: Adapter, path: str) -> str:
-    return files.printable(f"{adapter.tool}:{files.log_name(path)}")
+    return files.storable(f"{adapter.tool}:{files.log_name(path)}")

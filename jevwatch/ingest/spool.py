@@ -34,7 +34,7 @@ def _lines(number: int, path: str, adapter: Adapter | None) -> Iterator[bytes]:
     if adapter is None:
         yield _problem(Problem.UNREADABLE, f"{path}: {_why_not(path)}")
         return
-    reader = Reader(adapter, Checkpoint.start(files.printable(files.log_name(path))))
+    reader = Reader(adapter, Checkpoint.start(files.storable(files.log_name(path))))
     try:
         with files.open_log(path) as stream:
             while not reader.cursor.at_end:
@@ -63,7 +63,7 @@ def _drain(reader: Reader, number: int, path: str) -> Iterator[bytes]:
 
 
 def _problem(problem: Problem, detail: str) -> bytes:
-    return orjson.dumps(["problem", files.printable(f"{problem}: {detail}")]) + b"\n"
+    return orjson.dumps(["problem", files.storable(f"{problem}: {detail}")]) + b"\n"
 
 
 if __name__ == "__main__":

@@ -225,7 +225,7 @@ class Tailer:
 
     def _report(self, log: str, problem: Problem, detail: str) -> None:
         with suppress(Exception):  # The ledger may be the very thing that is failing.
-            self._ledger.report(files.printable(log), problem.value, files.printable(detail))
+            self._ledger.report(files.storable(log), problem.value, files.storable(detail))
 
 
 def _mtime(log: Follower) -> float:
