@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.numpy import load_file, save_file
 
 from jevwatch.engine.model import fetch
 from jevwatch.engine.model.tokens import Sequence, Tokens
@@ -27,6 +28,8 @@ class Task:
     """One pass's batches, varied anew each time."""
     loss: Callable[[Network, Batch], torch.Tensor]
     rate: float = 1e-3
+    runs: int = 1
+    """From one start, in different orders. Their average does better on real text than either."""
     starts_from: str = ""
     """Another adapter of the same rank, trained earlier into the same folder."""
 
@@ -46,9 +49,17 @@ def by_length(examples: list[Example], rng: random.Random, most_tokens: int) -> 
     return batches
 
 
-def train(task: Task, out: Path, seed: int = 0) -> None:
+def train(task: Task, out: Path) -> None:
+    results = []
+    for seed in range(task.runs):
+        _run(task, out, seed)
+        results.append(load_file(out))
+    save_file({name: sum(result[name] for result in results) / task.runs for name in results[0]}, out)
+
+
+def _run(task: Task, out: Path, seed: int) -> None:
     """Writes the running average of the weights to `out` after every pass."""
-    torch.manual_seed(seed)
+    torch.manual_seed(0)
     rng = random.Random(seed)
     network = Network(task.outputs, task.rank)
     if task.starts_from:

@@ -69,4 +69,4 @@ def loss(network: Network, batch: Batch) -> torch.Tensor:
     )
 
 
-TASK = Task(outputs=len(Relation._fields), rank=12, epochs=4, epoch=epoch, loss=loss, rate=1e-3)
+TASK = Task(outputs=len(Relation._fields), rank=12, epochs=11, epoch=epoch, loss=loss, rate=1e-3)

@@ -147,4 +147,4 @@ def loss(network: Network, batch: Batch) -> torch.Tensor:
     return (0.7 * inside + 2 * outside + 0.6 * whole + gist + 0.5 * kind).mean()
 
 
-TASK = Task(outputs=FIRST_KIND + len(KINDS), rank=16, epochs=4, epoch=epoch, loss=loss)
+TASK = Task(outputs=FIRST_KIND + len(KINDS), rank=16, epochs=4, epoch=epoch, loss=loss, runs=2)

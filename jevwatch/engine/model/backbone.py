@@ -5,7 +5,6 @@ import threading
 from functools import cache
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
@@ -23,6 +22,8 @@ class Backbone:
     def __init__(self) -> None:
         if not files.is_ready():
             raise NotNowError("The base model has not been downloaded yet.")
+        import onnxruntime
+
         folder = files.backbone_dir()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1

@@ -10,18 +10,18 @@ import platformdirs
 
 from jevwatch.errors import EngineDownError
 
-REPO = "intfloat/e5-small-v2"
-REVISION = "ffb93f3bd4047442299a41ebb6fa998a38507c52"
+REPO = "sentence-transformers/all-MiniLM-L12-v2"
+REVISION = "a50ef00143b4d5391434df20ae11632588ac25be"
 SHA256 = {
-    "model.safetensors": "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1",
-    "tokenizer.json": "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
+    "model.safetensors": "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
+    "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
 }
 SHIPPED = Path(__file__).parent / "weights"
 
 
 def backbone_dir() -> Path:
     """Rename the folder whenever the graph or the packing changes."""
-    return platformdirs.user_cache_path("jevwatch") / "e5-small-v2-int8-1"
+    return platformdirs.user_cache_path("jevwatch") / "minilm-l12-int8-1"
 
 
 def is_ready() -> bool:

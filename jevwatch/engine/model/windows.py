@@ -11,6 +11,7 @@ OVERLAP = 32
 CONTEXT = 48  # Tokens of the other side that a later window starts with.
 PREVIOUS_TAIL = 128
 SHORT_ENOUGH_TO_ACCEPT = 32  # Longer typed text states its own facts, so the previous reply is left out.
+TYPED_ENDS, REPLY_ENDS = 3_000, 8_000  # Of a text over twice as many tokens, this many are read at each end.
 SUREST = 5  # A span is scored by the mean logit of this many of its best tokens.
 
 
@@ -32,14 +33,18 @@ def windows(previous: int, user: int, reply: int) -> Iterator[list[Part]]:
     start = 0
     while user - start > SIZE - CONTEXT:
         yield [Part(USER, start, start + SIZE - CONTEXT), Part(REPLY, 0, min(reply, CONTEXT), is_context=True)]
-        start += SIZE - CONTEXT - OVERLAP
+        start = _onward(start + SIZE - CONTEXT - OVERLAP, user, TYPED_ENDS)
     parts.append(Part(USER, start, user))
     read = _reach(0, SIZE - sum(part.end - part.start for part in parts), reply)
     yield [*parts, Part(REPLY, 0, read)]
     while read < reply:
-        start = read - OVERLAP
+        start = _onward(read - OVERLAP, reply, REPLY_ENDS)
         read = _reach(start, SIZE - min(user, CONTEXT), reply)
         yield [Part(USER, 0, min(user, CONTEXT), is_context=True), Part(REPLY, start, read)]
+
+
+def _onward(start: int, total: int, ends: int) -> int:
+    return max(start, total - ends) if start >= ends else start
 
 
 def _reach(start: int, room: int, total: int) -> int:
