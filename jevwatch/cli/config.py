@@ -12,6 +12,10 @@ from jevwatch.store import queue
 from jevwatch.store.db import connect
 
 
+def _written(value: object) -> str:
+    return json.dumps(value).removesuffix(".0")
+
+
 @click.group(epilog="Example: jevwatch config set guard.mode block")
 def config() -> None:
     """Show and change your settings. A running daemon follows them at once."""
@@ -25,7 +29,7 @@ def config() -> None:
 def set_value(key: str, value: str) -> None:
     """Change one setting."""
     user.set_value(key.lower(), value)
-    say(f"{key.lower()} = {json.dumps(user.load().settings[key.lower()])}")
+    say(f"{key.lower()} = {_written(user.load().settings[key.lower()])}")
     if is_about_engines(key.lower()):
         queue.release_everything(connect())
     if key.lower() in ("engine", "writer"):
@@ -38,7 +42,7 @@ def get(key: str) -> None:
     """Print one setting."""
     setting(key.lower())
     value = user.load().settings[key.lower()]
-    say(value if isinstance(value, str) else json.dumps(value))
+    say(value if isinstance(value, str) else _written(value))
 
 
 @config.command("list", epilog="Example: jevwatch config list")
@@ -51,4 +55,4 @@ def list_settings(as_json: bool) -> None:
         return
     say(f"# {user.path()}")
     for key, value in settings.items():
-        say(f"{f'{key} = {json.dumps(value)}':<36} # {SETTINGS[key].help}")
+        say(f"{f'{key} = {_written(value)}':<36} # {SETTINGS[key].help}")

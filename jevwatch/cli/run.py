@@ -50,8 +50,8 @@ def run(replay: bool, since: str | None, once: bool, dry_run: bool, yes: bool) -
     if dry_run:
         preview(back_to)
     elif back_to is not None and presence.is_running():
-        progress.read_history(connect(), back_to)
-        say("The running daemon is deciding them. `jevwatch status` shows how many are left.", err=True)
+        if progress.read_history(connect(), back_to):
+            say("The running daemon is deciding them. `jevwatch status` shows how many are left.", err=True)
     else:
         with presence.claimed():
             db = connect()

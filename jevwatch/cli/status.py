@@ -4,7 +4,7 @@ import sqlite3
 
 import click
 
-from jevwatch import health
+from jevwatch import clock, health
 from jevwatch.cli.common import here, json_option, mending, say, say_json
 from jevwatch.config import user
 from jevwatch.errors import NotNowError
@@ -62,10 +62,8 @@ def status(as_json: bool) -> None:
     if spent.calls or config.settings["engine"] != "local" or config.settings["writer"] != "none":
         say(f"Today    {spent} (caps: {caps['calls']:g} calls, ${caps['usd']:g})")
     say("Turns    " + ", ".join(f"{count} {state}" for state, count in turns.items()))
-    say(
-        f"Project  {notebook.project} "
-        + (f"(last decided: {progress or 'never'})" if is_enabled else "is not enabled: run `jevwatch enable`")
-    )
+    last = f"(last decided: {clock.local(progress) if progress else 'never'})"
+    say(f"Project  {notebook.project} {last if is_enabled else 'is not enabled: run `jevwatch enable`'}")
     if to_review:
         say(f"Review   {to_review} waiting: run `jevwatch review`")
     if rebuild := health.rebuild(db):

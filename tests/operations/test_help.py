@@ -42,3 +42,7 @@ def test_bash_completes_commands_and_options(typed, offered):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(["bash", "-c", script], env=os.environ | {"PATH": path}, capture_output=True, text=True)
     assert done.stdout.split() == [offered]
+
+
+def test_a_mistyped_command_gets_the_nearest_name(project):
+    assert "Did you mean 'status'?" in project.cli("stauts", status=2).stderr
