@@ -40,8 +40,8 @@ def read_history(db: Db, since: str | None, only: Path | None = None) -> int:
     return added
 
 
-def decide_all(db: Db, worker: Worker, is_stopping: Callable[[], bool]) -> None:
-    """Work until nothing more can be done now, then sum it up."""
+def decide_all(db: Db, worker: Worker, is_stopping: Callable[[], bool]) -> int:
+    """Work until nothing more can be done now, then sum it up. Counts the turns sent to review."""
     before, total = queue.actions(db), queue.counts(db)["pending"]
     with _bar("Deciding turns", MofNCompleteColumn()) as bar:
         task = bar.add_task("", total=total)
@@ -55,8 +55,7 @@ def decide_all(db: Db, worker: Worker, is_stopping: Callable[[], bool]) -> None:
         f"Decided {saved + to_review + skipped} turn(s): {saved} saved, {to_review} for review, {skipped} skipped.",
         err=True,
     )
-    if to_review:
-        say("`jevwatch review` goes through a project's unsure lines.", err=True)
     if pending := queue.counts(db)["pending"]:
         reasons = " ".join(hold.reason for hold in queue.holds(db)) or queue.last_error(db)
         say(f"{pending} turn(s) wait for the next run. {reasons}".strip(), err=True)
+    return to_review

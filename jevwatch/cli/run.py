@@ -73,7 +73,8 @@ def _once(db: Db) -> None:
     with daemon.stop_signals() as stopping:
         unstored = daemon.catch_up(db, stopping.is_set)
         files.ensure(user.load().settings["model_dir"], stopping.is_set)
-        progress.decide_all(db, daemon.new_worker(db), stopping.is_set)
+        if progress.decide_all(db, daemon.new_worker(db), stopping.is_set):
+            say("`jevwatch review` goes through a project's unsure lines.", err=True)
         Upkeep(db).do_what_is_due()
     if unstored:
         raise JevwatchError(f"The turns of {unstored} log(s) were not stored, and wait there. See `jevwatch status`.")
