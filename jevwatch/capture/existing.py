@@ -34,7 +34,9 @@ class Deferred(Sequence[Known]):
         return self._lines()[place]
 
 
-def known_at(ts: str, predates_opt_in: bool, memories: Sequence[Memory], records: Mapping[str, Record]) -> list[Known]:
+def known_at(
+    ts: str, predates_opt_in: bool, memories: Sequence[Memory], records: Mapping[str, Record], turn: str | None = None
+) -> list[Known]:
     """The live lines, and those that were ended after the turn was sent, which it must not bring back."""
     said_at = {memory.id: memory.ts for memory in memories}
     known, now = [], max(ts, clock.stamp())
@@ -54,6 +56,7 @@ def known_at(ts: str, predates_opt_in: bool, memories: Sequence[Memory], records
     known += [
         Known(record.id, record.kind, record.text, outlives_turn=True)
         for record in records.values()
-        if record.id not in said_at and (record.forgotten > ts or (predates_opt_in and record.state != "writing"))
+        if record.id not in said_at
+        and (record.forgotten > ts or ((predates_opt_in or record.turn == turn) and record.state != "writing"))
     ]
     return known

@@ -138,4 +138,4 @@ class Worker:
 def _existing(notebook: Notebook, turn: Queued) -> Sequence[Known]:
     opt_in = notebook.checkout.opt_in
     predates_opt_in = bool(opt_in and turn.ts < opt_in.since)
-    return Deferred(partial(known_at, turn.ts, predates_opt_in, notebook.memories(), notebook.records()))
+    return Deferred(partial(known_at, turn.ts, predates_opt_in, notebook.memories(), notebook.records(), turn.id))

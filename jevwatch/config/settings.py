@@ -21,7 +21,7 @@ SETTINGS = {
     "writer": Setting("none", "Who rewords the lines of the local or jev engine.", ("none", "llm", "agent")),
     "model_dir": Setting("", "A folder that holds the base model, instead of downloading it."),
     "thresholds.save": Setting(0.6, "A fact is saved from this probability.", most=1),
-    "thresholds.review": Setting(0.2, "A fact goes to review from this probability.", most=1),
+    "thresholds.review": Setting(0.13, "A fact goes to review from this probability.", most=1),
     "thresholds.supersede": Setting(0.8, "A reversal replaces its line from this probability.", most=1),
     "guard.mode": Setting("ask", "What the guard does about a call that breaks a rule.", GUARD_MODES),
     "keep_days": Setting(30.0, "Days for which a decided turn's text is kept, for `why`.", most=36500),

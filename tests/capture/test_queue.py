@@ -81,15 +81,20 @@ def test_a_project_in_the_middle_of_git_work_waits_alone(project, scratch_home, 
     assert project.texts() == ["Never log emails."]
 
 
-def test_a_reply_that_comes_after_the_turn_seemed_over_is_decided_too(project, engine, decide_all):
+@pytest.mark.parametrize("is_deleted_meanwhile", [False, True])
+def test_a_reply_that_comes_after_the_turn_seemed_over_is_decided_too(
+    project, engine, decide_all, is_deleted_meanwhile
+):
     log = project.say(RULE, "First answer.")
     decide_all()
+    if is_deleted_meanwhile:
+        project.file.write_text("# JEVMEM.md\n")
     reply = json.loads(log.read_text().splitlines()[-1].replace("First", "Second")) | {"uuid": "later"}
     with log.open("a") as file:
         print(json.dumps(reply), file=file)
     decide_all()
     assert engine.judged == [RULE, RULE]
-    assert (project.turns()["seen"], project.texts()) == (1, ["Never log emails."])
+    assert (project.turns()["seen"], project.texts()) == (1, [] if is_deleted_meanwhile else ["Never log emails."])
 
 
 def test_a_decided_turns_text_is_erased_in_time_and_it_is_not_taken_again(project, engine, decide_all):

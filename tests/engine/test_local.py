@@ -6,6 +6,7 @@ import pytest
 
 from jevwatch.engine.local.language import is_foreign
 from jevwatch.engine.local.phrasing import as_line
+from jevwatch.engine.model import windows
 
 SQLITE = {"id": "old", "kind": "decision", "text": "Use SQLite as the primary database."}
 FILLER = "I renamed the helper and updated its callers. All 212 tests pass, and the linter is clean.\n"
@@ -94,3 +95,14 @@ def test_a_line_has_no_filler_or_markdown(span, line):
 
 def test_a_line_is_at_most_300_characters():
     assert 250 < len(as_line("word " * 200)) <= 300
+
+
+@pytest.mark.parametrize(("typed", "reply"), [(0, 0), (5, 0), (20, 700), (900, 3000), (50_000, 50_000)])
+def test_windows_cover_a_turn_whole_or_else_at_both_ends(typed, reply):
+    cut = list(windows.windows(400, typed, reply))
+    assert len(cut) < 110
+    assert all(sum(part.end - part.start + 1 for part in window) < 512 for window in cut)
+    for role, size, ends in ((windows.USER, typed, windows.TYPED_ENDS), (windows.REPLY, reply, windows.REPLY_ENDS)):
+        parts = [part for window in cut for part in window if part.role == role and not part.is_context]
+        read = {token for part in parts for token in range(part.start, part.end)}
+        assert read >= {*range(size)[:ends], *range(size)[-ends:]}

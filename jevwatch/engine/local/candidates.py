@@ -1,6 +1,7 @@
 """The facts that a turn may hold, before they are compared with the saved lines."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,12 @@ from jevwatch.kinds import KINDS, REPLY_KINDS
 WORTH_A_LOOK = 0.05
 """Below this probability a span is not worth the other judges' time."""
 _LEAST_SCORE = -1.5
+_LEFT_OPEN = re.compile(
+    r"(?i)(?:n'?t|not|nothing is) (?:yet )?(?:decided|settled)|undecided|not sure yet|just thinking"
+)
+_GIVEN_UP = re.compile(
+    r"(?i)\b(?:(?:i|we|^) ?tried|abandoned|reverted|rolled (?:it )?back|gave up|backed (?:it )?out)\b"
+)
 _SOURCES: dict[int, Source] = {PREVIOUS: "previous", USER: "user", REPLY: "reply"}
 
 
@@ -36,9 +43,10 @@ def evidence(texts: list[Marked]) -> list[tuple[int, Span, list[float]]]:
         own = spans.find(marked, _LEAST_SCORE)
         for span in own:
             # What the turn as a whole shows speaks for its best span; a second fact must stand on its own marks.
-            lead = own[0].score - span.score
+            lead, best = own[0].fitness - span.fitness, max(each.score for each in own)
+            lead = lead and max(0.3, (lead + best - span.score) / 2)
             whole = [marked.has_fact - lead, float(worded[role]) - lead / 2]
-            found.append((role, span, [span.score, *whole, length, role == REPLY, role == PREVIOUS]))
+            found.append((role, span, [best - lead, *whole, length, role == REPLY, role == PREVIOUS]))
     return found
 
 
@@ -51,7 +59,8 @@ def candidates(turn: Texts) -> Candidates:
         scored = [entry for entry in scored if entry[1] == REPLY]
     for p, role, span in sorted(scored, key=lambda entry: (entry[1] != USER, -entry[0])):
         if p >= WORTH_A_LOOK and _is_needed(role, p, facts):
-            fact = _fact(p, role, span, texts)
+            is_second = any(fact.source == _SOURCES[role] for fact in facts)
+            fact = _fact(p**1.5 if is_second else p, role, span, texts)
             if len(fact.text) >= 8 and not any(_overlaps(fact, earlier) for earlier in facts):
                 facts.append(fact)
     facts = [fact for fact in facts if not _is_mere_symptom(fact, facts)]
@@ -73,22 +82,24 @@ def _is_needed(role: int, p: float, earlier: list[Fact]) -> bool:
 def _is_mere_symptom(fact: Fact, facts: list[Fact]) -> bool:
     """A user's bug report says little beside the cause that the reply found."""
     causes = [other for other in facts if other.source == "reply" and other.kind == "bug"]
-    return fact.source == "user" and fact.kind == "bug" and any(cause.p > fact.p - 0.2 for cause in causes)
+    margin = -0.2 if fact.kind == "bug" else 0
+    return fact.source == "user" and any(c.p > fact.p + margin and (margin or _share(c, fact) >= 0.4) for c in causes)
+
+
+def _share(one: Fact, other: Fact) -> float:
+    """How many of the shorter one's key words the longer has."""
+    own, theirs = set(terms(one.text)), set(terms(other.text))
+    return len(own & theirs) / max(1, min(len(own), len(theirs)))
 
 
 def _overlaps(fact: Fact, earlier: Fact) -> bool:
     """Whether it is an echo of a fact already taken from this turn."""
-    if earlier.p < fact.p - 0.3 or (earlier.source, earlier.kind, fact.source, fact.kind) == (
-        "user",
-        "bug",
-        "reply",
-        "bug",
-    ):
+    explains_report = (earlier.source, fact.source, fact.kind) == ("user", "reply", "bug")
+    if earlier.p < fact.p - 0.3 or (explains_report and (earlier.kind == "bug" or fact.p > earlier.p)):
         return False
     if fact.source == earlier.source == "reply" and {fact.kind, earlier.kind} in ({fact.kind}, {"bug", "dead-end"}):
         return True
-    own, other = set(terms(fact.text)), set(terms(earlier.text))
-    return len(own & other) >= (0.8 if fact.source == earlier.source else 0.4) * max(1, min(len(own), len(other)))
+    return _share(fact, earlier) >= (0.8 if fact.source == earlier.source else 0.4)
 
 
 def _fact(p: float, role: int, span: Span, texts: list[Marked]) -> Fact:
@@ -100,5 +111,8 @@ def _fact(p: float, role: int, span: Span, texts: list[Marked]) -> Fact:
         if starts and line_traits(longer := as_line(text[starts[-1] : span.end])).fragment < 0.3:
             line, traits = longer, line_traits(longer)
     votes = span.kinds + np.log([traits.kinds[kind] + 0.01 for kind in KINDS])
+    votes[KINDS.index("dead-end")] += 3 * bool(_GIVEN_UP.search(line))
     kind = max(REPLY_KINDS if role == REPLY else KINDS, key=lambda kind: votes[KINDS.index(kind)])
+    if _LEFT_OPEN.search(line):
+        p /= 3
     return Fact(kind, line, p, _SOURCES[role], *traits[1:], is_foreign=language.is_foreign(line))

@@ -13,7 +13,7 @@ from jevwatch.engine.remote import vetting
 from jevwatch.engine.remote.metered import Metered
 from jevwatch.engine.remote.service import RefusedError
 
-FILTER_FLOOR = 0.03
+FILTER_FLOOR = 0.025
 """A turn that the local engine scores below this is not sent."""
 
 logger = structlog.get_logger()
