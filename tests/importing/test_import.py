@@ -49,7 +49,7 @@ def test_repeating_it_adds_nothing_and_revives_nothing(project):
 
 
 def test_it_never_replaces_a_line_however_sure_the_model_is(project, monkeypatch):
-    monkeypatch.setattr("jevwatch.engine.local.engine.relation", lambda *pair: Relation(1, 0, 0, 0, 0))
+    monkeypatch.setattr("jevwatch.engine.local.comparing.relation", lambda *pair: Relation(1, 0, 0, 0, 0))
     project.add("decision", "We use PostgreSQL as the database.")
     write(project.root / "CLAUDE.md", "Switch the database from PostgreSQL to MySQL.")
     project.cli("import", "--apply")

@@ -45,4 +45,4 @@ def test_bash_completes_commands_and_options(typed, offered):
 
 
 def test_a_mistyped_command_gets_the_nearest_name(project):
-    assert "Did you mean 'status'?" in project.cli("stauts", status=2).stderr
+    assert "Did you mean 'search'?" in project.cli("serach", status=2).stderr

@@ -20,8 +20,7 @@ def close_calls(project, use, monkeypatch):
     user.set_value("jev.checks", True)
     monkeypatch.setattr(referee, "_rulings", {})
     monkeypatch.setattr(referee, "_failed_at", -math.inf)
-    traits = gate.line_traits(RULE)._replace(planted=0.4)
-    monkeypatch.setattr(gate, "line_traits", lambda text: traits)
+    monkeypatch.setattr(gate, "_planted", lambda text: 0.4)
     monkeypatch.setattr(
         judging.Judging, "findings", property(lambda self: [judging.Finding(self._shelf.lines[0], 0.4, COMMAND)])
     )
