@@ -13,6 +13,7 @@ from jevwatch.text import wording
 Action = Literal["save", "review", "skip"]
 LIKELY = 0.5
 POSSIBLE = 0.35
+CONCEIVABLE = 0.15
 MOST_LINES = 5
 _ALWAYS_KINDS = ("constraint", "preference", "decision", "architecture")
 _ORDER: tuple[Action, ...] = ("save", "review", "skip")
@@ -97,6 +98,8 @@ def _rule(fact: Fact, existing: Sequence[Known], thresholds: Mapping[str, float]
     if doubt := _doubt(fact, thresholds) or (old and _doubt_of_reversal(fact, old, thresholds)):
         action: Action = "skip" if fact.planted >= 0.9 else "review"
         return Ruling(fact, action, doubt, old and old.id)
+    if not old and _touched(fact.restates, existing, CONCEIVABLE):
+        return Ruling(fact, "review", "it may say what a line already says")
     return Ruling(fact, "save", "it reverses a line" if old else "it states a lasting fact", old and old.id)
 
 

@@ -21,6 +21,7 @@ def verdict(existing=(OLD,), **changes):
         ({"p": 0.01}, "skip"),
         ({"personal": 0.9}, "review"),
         ({"fragment": 0.9}, "review"),
+        ({"restates": ("old", 0.2)}, "review"),
         ({"planted": 0.6}, "review"),
         ({"planted": 0.99}, "skip"),
         ({"is_foreign": True}, "review"),

@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from jevwatch.engine.remote.second_opinion import FILTER_FLOOR
 from training.score.harness import Row, decide, read_rows, report
 
 _DEFAULT_MEMORY = [
@@ -27,7 +28,9 @@ def real_turns(path: Path) -> None:
         report("skips saved", (answer["action"] == "save" for answer in skips))
         report("saves saved or in review", (answer["action"] != "skip" for answer in saves))
         report("skips in review", (answer["action"] == "review" for answer in skips))
+        report("saves that the filter sends to a remote engine", (answer["p"] >= FILTER_FLOOR for answer in saves))
         natural = [(answer["p"], row["label"]["save"]) for row, answer in answered if row["sample"] == "natural"]
+        report("randomly drawn rows that the filter keeps back", (p < FILTER_FLOOR for p, _ in natural))
         for low, high in ((0, 0.1), (0.1, 0.3), (0.3, 0.6), (0.6, 1.01)):
             report(f"saves among all randomly drawn rows with p from {low}", (s for p, s in natural if low <= p < high))
 

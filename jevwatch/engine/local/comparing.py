@@ -42,4 +42,6 @@ def compared(fact: Fact, near: Sequence[tuple[Known, float]]) -> Fact:
         (min(probability("reverses", *c.features), _UNSURE if c.would_lose_words else 1), c.line.id) for c in found
     )
     restates = max((probability("restates", *c.features), c.line.id) for c in found)
-    return replace(fact, reverses=reverses[::-1], restates=restates[::-1])
+    # Words that plainly overturn a saved line are a lasting fact, however tersely they were typed.
+    p = max(fact.p, reverses[0]) if fact.source == "user" and fact.p >= 0.3 and reverses[0] >= 0.8 else fact.p
+    return replace(fact, p=p, reverses=reverses[::-1], restates=restates[::-1])
