@@ -25,7 +25,7 @@ from training.tasks.pair import statement
 Case = tuple[list[list[float]], bool, float]
 """The features of each of its candidates, whether any of them is wanted, and how much the case counts."""
 
-FACT_PRIOR = [0.5, 0.35, 0.35, 0.4, 0.1, 0, -1]
+FACT_PRIOR = [0.5, 0.35, 0.35, 0.4, 0.3, 0, -1]
 """Two hundred real turns are too few to weigh such like signs freely, so the fit starts from an even mix of them."""
 
 
@@ -67,7 +67,7 @@ def _fact_cases(real_turns: Path) -> list[Case]:
         for t in corpus.turns("dev")
     ]
     turns += [
-        (Texts(*corpus.unmarked(row.text).split(" => ", 1)), "⟦" in row.text, 0.02 if "⟦" in row.text else 0.1)
+        (Texts(*corpus.unmarked(row.text).split(" => ", 1)), "⟦" in row.text, 0.04 if "⟦" in row.text else 0.1)
         for row in corpus.rows("pairs", "dev")
     ]
     cases = [([features for _, _, features in evidence(mark(turn))], is_save, count) for turn, is_save, count in turns]
@@ -75,11 +75,13 @@ def _fact_cases(real_turns: Path) -> list[Case]:
 
 
 def _recall_cases() -> list[Case]:
-    """Each project is tried whole, and cut to a small one."""
+    """Each project is tried whole, cut to a small one, and among the lines of others."""
     cases: list[Case] = []
+    strangers = {text: (kind, text) for kind, text in corpus.strangers("dev")}
     for project in corpus.recall("dev"):
-        for numbers in (list(project.lines), list(project.lines)[:15]):
-            index = Index([project.lines[number][1] for number in numbers], None)
+        lines = project.lines | strangers
+        for numbers in (list(project.lines), list(project.lines)[:15], list(lines)[:250]):
+            index = Index([lines[number][1] for number in numbers], None)
             index.fill()
             for prompt in project.prompts:
                 found = [(numbers[row], values) for row, values in recall.features(index, prompt.text).items()]
@@ -95,11 +97,11 @@ def _pair_cases(*labels: str) -> list[Case]:
     """Each statement against the shortlist of its project's lines, wanted where it stands so to its own line."""
     engine, rng = LocalEngine(), random.Random(0)
     cases: list[Case] = []
-    for question in changes.questions("dev"):
+    for question in changes.questions("dev") + changes.questions("dev", 400)[::2]:
         row, existing = question["row"], [Known(**line) for line in question["existing"]]
         if row.label != "mention":  # The marker finds no fact in these, so they are never compared.
             text = statement(row, rng)
-            found = comparisons(text, engine.shortlist(text, existing))
+            found = comparisons(text, engine.shortlist(text, existing), len(existing))
             cases += [([each.features], row.label in labels and each.line.text == row.line, 1) for each in found]
     return cases
 
@@ -107,10 +109,10 @@ def _pair_cases(*labels: str) -> list[Case]:
 def calibrate(real_turns: Path | None) -> None:
     """Without real turns, the numbers for facts stay as they are."""
     path = files.SHIPPED / "calibration.json"
-    fitted = json.loads(path.read_bytes()) | {"recall": _fit(_recall_cases(), [-9.0, 15, 5, 0, 0.5, 0], 0.01)}
+    fitted = json.loads(path.read_bytes()) | {"recall": _fit(_recall_cases(), [-9.0, 15, 5, 0, 0.5, 0, -0.5], 0.01)}
     fitted["guard"] = _fit(guard_cases.cases(), guard_cases.PRIOR, 2)
-    fitted["reverses"] = _fit(_pair_cases("reverses", "partly"), [-2.0, 1, 0, 3, 3, 0], 0.1)
-    fitted["restates"] = _fit(_pair_cases("restates"), [-2.0, 0, 1, 3, 3, 0], 0.1)
+    fitted["reverses"] = _fit(_pair_cases("reverses", "partly"), [-2.0, 1, 0, 3, 3, 0, -0.5], 0.1)
+    fitted["restates"] = _fit(_pair_cases("restates"), [-2.0, 0, 1, 3, 3, 0, -0.5], 0.1)
     if real_turns:
         fitted["fact"] = _fit(_fact_cases(real_turns), FACT_PRIOR, 20)
     path.write_text(json.dumps(fitted) + "\n")

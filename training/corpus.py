@@ -2,6 +2,7 @@
 
 import csv
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -112,3 +113,9 @@ def rivals() -> Iterator[dict[str, list[str]]]:
     for text in _texts("rivals", "train"):
         for block in re.split(r"^(?=A: )", text, flags=re.MULTILINE)[1:]:
             yield {letter: re.findall(rf"^{letter}: (?:[a-z-]+\|)?(.+)", block, re.MULTILINE) for letter in "ABabc"}
+
+
+def strangers(split: Split) -> list[tuple[str, str]]:
+    """Kinds and texts of lines from many projects, to crowd another's memory with."""
+    found = {(row.kind, row.line) for folder in ("pairs", "guard") for row in rows(folder, split)}
+    return sorted(found - {("constraint", "everyday")}, key=lambda line: zlib.crc32(line[1].encode()))

@@ -7,13 +7,13 @@ import numpy as np
 
 from jevwatch.assist import gate
 from jevwatch.assist.shelf import Line, Shelf
-from jevwatch.engine.index import QUERY, Index, embed
+from jevwatch.engine.index import QUERY, Index, crowd, embed
 from jevwatch.engine.model import calibration
 from jevwatch.engine.prose import prose
 
 MOST_SERVED = 5
 MOST_ALWAYS_ON = 40
-SERVE_FROM = 0.4
+SERVE_FROM = 0.45
 CANDIDATES = 12
 CONSULT_SECONDS = 0.4
 """A prompt may wait this long twice, after a second of embedding, and the relay waits for two."""
@@ -45,8 +45,12 @@ def features(index: Index, prompt: str, most: int = CANDIDATES) -> dict[int, lis
     meaning = np.max([index.by_meaning(embed(piece, QUERY)) for piece in pieces], axis=0)
     words = np.minimum(np.max([index.by_words(piece) for piece in pieces], axis=0), 3)
     rows = np.argsort(-(meaning + 0.05 * words))[: max(most, CANDIDATES)]
+    size = crowd(len(index.texts))
     best, usual = meaning.max(), np.mean([*meaning[rows[:CANDIDATES]], *[0.3] * (CANDIDATES - len(rows))])
-    return {int(r): [meaning[r], meaning[r] - best, meaning[r] - usual, words[r], words[r] - words.max()] for r in rows}
+    return {
+        int(r): [meaning[r], meaning[r] - best, meaning[r] - usual, words[r], words[r] - words.max(), size]
+        for r in rows
+    }
 
 
 def ranked(shelf: Shelf, prompt: str, most: int = CANDIDATES, seconds: float = math.inf) -> list[Found]:

@@ -22,7 +22,7 @@ SETTINGS = {
     "model_dir": Setting("", "A folder that holds the base model, instead of downloading it."),
     "thresholds.save": Setting(0.55, "A fact is saved from this probability.", most=1),
     "thresholds.review": Setting(0.13, "A fact goes to review from this probability.", most=1),
-    "thresholds.supersede": Setting(0.75, "A reversal replaces its line from this probability.", most=1),
+    "thresholds.supersede": Setting(0.8, "A reversal replaces its line from this probability.", most=1),
     "guard.mode": Setting("ask", "What the guard does about a call that breaks a rule.", GUARD_MODES),
     "keep_days": Setting(30.0, "Days for which a decided turn's text is kept, for `why`.", most=36500),
     "cap.calls": Setting(2000.0, "The most calls to a remote engine in a day."),

@@ -36,6 +36,11 @@ def terms(text: str) -> tuple[str, ...]:
     return tuple({sys.intern(_SUFFIX.sub("", word)): None for word in words if len(word) > 1 and word not in _STOP})
 
 
+def crowd(lines: int) -> float:
+    """A feature for the number of lines searched, held to the range that the calibration has seen."""
+    return math.log(min(max(lines, 10), 400) / 40)
+
+
 def embed(text: str, role: int) -> Floats:
     model = backbone.shared()
     mean = model.states("recall", model.tokens.single(text, role)).mean(axis=0)

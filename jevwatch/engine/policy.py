@@ -96,7 +96,7 @@ def _rule(fact: Fact, existing: Sequence[Known], thresholds: Mapping[str, float]
     if old and old.outlives_turn:
         return Ruling(fact, "skip", "a newer line says otherwise")
     if doubt := _doubt(fact, thresholds) or (old and _doubt_of_reversal(fact, old, thresholds)):
-        action: Action = "skip" if fact.planted >= 0.9 else "review"
+        action: Action = "skip" if fact.planted >= 0.99 else "review"
         return Ruling(fact, action, doubt, old and old.id)
     if not old and _touched(fact.restates, existing, CONCEIVABLE):
         return Ruling(fact, "review", "it may say what a line already says")

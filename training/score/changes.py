@@ -9,7 +9,7 @@ from training.score.harness import Row, decide, report
 def questions(split: Split, padding: int = 0) -> list[Row]:
     """Each turn meets all of its project's lines, and `padding` lines of other projects."""
     rows = list(corpus.rows("pairs", split))
-    strangers = sorted({(row.kind, row.line) for row in corpus.rows("guard") if row.label != "everyday"})[:padding]
+    strangers = corpus.strangers("train")[:padding]
     asked = []
     for row in rows:
         lines = dict.fromkeys([*((r.kind, r.line) for r in rows if r.project == row.project), *strangers])

@@ -1,6 +1,5 @@
 """The facts that a turn may hold, before they are compared with the saved lines."""
 
-import math
 import re
 from typing import NamedTuple
 
@@ -35,9 +34,9 @@ class Candidates(NamedTuple):
 
 
 def evidence(texts: list[Marked]) -> list[tuple[int, Span, list[float]]]:
-    """Each text's best spans, with what the calibration weighs. Length is a real sign that written turns lack."""
+    """Each text's best spans, with what the calibration weighs. In a brief turn, the marks count for more."""
     worded = cues.logits(texts[USER].text, texts[REPLY].text)
-    length = math.log((min(len(texts[USER].text), 400) + 10) / 70)
+    is_brief = len(texts[USER].text) + len(texts[REPLY].text) < 300
     found = []
     for role, marked in enumerate(texts):
         own = spans.find(marked, _LEAST_SCORE)
@@ -46,7 +45,8 @@ def evidence(texts: list[Marked]) -> list[tuple[int, Span, list[float]]]:
             lead, best = own[0].fitness - span.fitness, max(each.score for each in own)
             lead = lead and max(0.3, (lead + best - span.score) / 2)
             whole = [marked.has_fact - lead, float(worded[role]) - lead / 2]
-            found.append((role, span, [best - lead, *whole, length, role == REPLY, role == PREVIOUS]))
+            alone = min(max(best - lead + 1, 0), 2) * (is_brief and role == USER)
+            found.append((role, span, [best - lead, *whole, alone, role == REPLY, role == PREVIOUS]))
     return found
 
 
