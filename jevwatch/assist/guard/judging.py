@@ -15,9 +15,9 @@ from jevwatch.assist.shelf import Line, Shelf
 from jevwatch.engine.index import QUERY, embed
 from jevwatch.engine.model import calibration, files, judges
 
-ASK_FROM = 0.7
+ASK_FROM = 0.8
 """Above a half, because real calls break a rule far more rarely than those that the calibration is fitted on."""
-SURE_FROM = 0.8
+SURE_FROM = 0.85
 RULES_PER_PIECE = 3
 PIECES_PER_ACTION, PIECES_PER_RULE, PAIRS_PER_ACTION = 40, 3, 12
 """Each further pair costs time, and is one more chance of a false alarm."""

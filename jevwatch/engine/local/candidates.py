@@ -22,6 +22,7 @@ _LEAST_SCORE = -1.5
 _LEFT_OPEN = re.compile(
     r"(?i)(?:n'?t|not|nothing is) (?:yet )?(?:decided|settled)|undecided|not sure yet|just thinking"
 )
+_NEEDS_CONTEXT = re.compile(r"(?i)\b(?:go with|going with|take|pick) option [1-9a-d]\b|^(?:why|what|how)\b[^?]*\?$")
 _GIVEN_UP = re.compile(
     r"(?i)\b(?:(?:i|we|^) ?tried|abandoned|reverted|rolled (?:it )?back|gave up|backed (?:it )?out)\b"
 )
@@ -113,6 +114,8 @@ def _fact(p: float, role: int, span: Span, texts: list[Marked]) -> Fact:
     votes = span.kinds + np.log([traits.kinds[kind] + 0.01 for kind in KINDS])
     votes[KINDS.index("dead-end")] += 3 * bool(_GIVEN_UP.search(line))
     kind = max(REPLY_KINDS if role == REPLY else KINDS, key=lambda kind: votes[KINDS.index(kind)])
+    if _NEEDS_CONTEXT.search(line):
+        traits = traits._replace(fragment=1)
     if _LEFT_OPEN.search(line):
         p /= 3
     return Fact(kind, line, p, _SOURCES[role], *traits[1:], is_foreign=language.is_foreign(line))

@@ -19,7 +19,7 @@ _FILLER = re.compile(
     r"|dead[ -]end|note|reminder|remember|important|heads up|for the record|one more thing|option \w|why)"
     r"(?: ?:| [—–-])(?=\s))"
 )
-_DANGLING = re.compile(r"(?i)(?:[\s,;:|—–-]|\[code\]|\b(?:and|but|so|then)$)+$")
+_DANGLING = re.compile(r"(?i)(?:[\s,;:|—–-]|\[code\]|\b(?:and|but|so|then|which)$)+$")
 # What holds only on one machine, or until the next edit.
 _LOCAL_DETAIL = [
     (re.compile(r"(?<![\w/.])/(?:Users|home)/[\w.-]+/"), "~/"),
