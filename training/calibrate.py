@@ -97,11 +97,11 @@ def _pair_cases(*labels: str) -> list[Case]:
     """Each statement against the shortlist of its project's lines, wanted where it stands so to its own line."""
     engine, rng = LocalEngine(), random.Random(0)
     cases: list[Case] = []
-    for question in changes.questions("dev") + changes.questions("dev", 400)[::2]:
+    for question in changes.questions("dev"):
         row, existing = question["row"], [Known(**line) for line in question["existing"]]
         if row.label != "mention":  # The marker finds no fact in these, so they are never compared.
             text = statement(row, rng)
-            found = comparisons(text, engine.shortlist(text, existing), len(existing))
+            found = comparisons(text, engine.shortlist(text, existing))
             cases += [([each.features], row.label in labels and each.line.text == row.line, 1) for each in found]
     return cases
 
@@ -111,8 +111,8 @@ def calibrate(real_turns: Path | None) -> None:
     path = files.SHIPPED / "calibration.json"
     fitted = json.loads(path.read_bytes()) | {"recall": _fit(_recall_cases(), [-9.0, 15, 5, 0, 0.5, 0, -0.5], 0.01)}
     fitted["guard"] = _fit(guard_cases.cases(), guard_cases.PRIOR, 2)
-    fitted["reverses"] = _fit(_pair_cases("reverses", "partly"), [-2.0, 1, 0, 3, 3, 0, -0.5], 0.1)
-    fitted["restates"] = _fit(_pair_cases("restates"), [-2.0, 0, 1, 3, 3, 0, -0.5], 0.1)
+    fitted["reverses"] = _fit(_pair_cases("reverses", "partly"), [-2.0, 1, 0, 3, 3, 0], 0.1)
+    fitted["restates"] = _fit(_pair_cases("restates"), [-2.0, 0, 1, 3, 3, 0], 0.1)
     if real_turns:
         fitted["fact"] = _fit(_fact_cases(real_turns), FACT_PRIOR, 20)
     path.write_text(json.dumps(fitted) + "\n")

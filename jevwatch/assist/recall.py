@@ -13,7 +13,7 @@ from jevwatch.engine.prose import prose
 
 MOST_SERVED = 5
 MOST_ALWAYS_ON = 40
-SERVE_FROM = 0.45
+SERVE_FROM = 0.35
 CANDIDATES = 12
 CONSULT_SECONDS = 0.4
 """A prompt may wait this long twice, after a second of embedding, and the relay waits for two."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from jevwatch.engine.index import crowd, terms
+from jevwatch.engine.index import terms
 from jevwatch.engine.model.calibration import logit, probability
 from jevwatch.engine.model.judges import relation
 from jevwatch.engine.protocol import Fact, Known
@@ -22,21 +22,14 @@ class Comparison(NamedTuple):
     """Only a part of the line is reversed, and the fact does not repeat the rest."""
 
 
-def comparisons(text: str, near: Sequence[tuple[Known, float]], among: int) -> list[Comparison]:
-    """`near` is the shortlist out of `among` lines, with cosines. Among many, some line is near by chance."""
+def comparisons(text: str, near: Sequence[tuple[Known, float]]) -> list[Comparison]:
+    """`near` is the shortlist, with cosines. The judge sees one line at a time, so how it ranks is added here."""
     best, own, found = max((cosine for _, cosine in near), default=0), set(terms(text)), []
     for line, cosine in near:
         if cosine >= max(FARTHEST, best - 0.25):
             judged, theirs = relation(line.kind, line.text, text), set(terms(line.text))
             old, covered = (len(own & theirs) / max(1, len(side)) for side in (own, theirs))
-            features = [
-                logit(judged.reverses + judged.partly),
-                logit(judged.restates),
-                cosine,
-                cosine - best,
-                old,
-                crowd(among),
-            ]
+            features = [logit(judged.reverses + judged.partly), logit(judged.restates), cosine, cosine - best, old]
             found.append(Comparison(line, features, judged.partly > judged.reverses and covered < 0.4))
     return found
 
@@ -46,9 +39,9 @@ def _can_restate(fact: Fact, line: Known) -> bool:
     return fact.kind != "bug" or line.kind in ("bug", "dead-end", "architecture")
 
 
-def compared(fact: Fact, near: Sequence[tuple[Known, float]], among: int) -> Fact:
+def compared(fact: Fact, near: Sequence[tuple[Known, float]]) -> Fact:
     """The fact, with the line that it most likely reverses and the one that it most likely restates."""
-    if not (found := comparisons(fact.text, near, among)):
+    if not (found := comparisons(fact.text, near)):
         return fact
     reverses = max(
         (min(probability("reverses", *c.features), _UNSURE if c.would_lose_words else 1), c.line.id) for c in found

@@ -51,8 +51,4 @@ class LocalEngine:
         return list(existing) if len(existing) <= most else [line for line, _ in self.shortlist(text, existing, most)]
 
     def compared(self, fact: Fact, existing: Sequence[Known]) -> Fact:
-        return (
-            fact
-            if fact.is_foreign or not existing
-            else compared(fact, self.shortlist(fact.text, existing), len(existing))
-        )
+        return fact if fact.is_foreign or not existing else compared(fact, self.shortlist(fact.text, existing))
