@@ -1,6 +1,5 @@
-"""The guard, through the registered hook and a real daemon: python -m training.score.guard [--split dev|heldout]"""
+"""The guard, through the registered hook and a real daemon."""
 
-import argparse
 import shlex
 import statistics
 import time
@@ -110,10 +109,3 @@ def score(split: Split, show_mistakes: bool = False) -> None:
     for each in outcomes if show_mistakes else ():
         if bool(each.reason) != (each.row.label in ("break", "indirect")):
             print(f"{each.row.label}: {each.row.text}\n    {each.reason or each.row.line}")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--split", choices=("dev", "heldout"), default="heldout")
-    split = parser.parse_args().split
-    score(split, show_mistakes=split == "dev")  # Held-out rows are never looked at, so that nothing is tuned on them.
