@@ -16,7 +16,7 @@ def test_a_line_shows_its_turn_scores_thresholds_and_history(project, take):
     old = line_id(project, "Use MySQL.")
     take("decision: Use MySQL. => Use Postgres.")
     shown = project.cli("why", old).stdout
-    for expected in ("decision: Use MySQL.", "lasting 1.00", "save from 0.60", "your own words"):
+    for expected in ("decision: Use MySQL.", "lasting 1.00", "save from 0.55", "your own words"):
         assert expected in shown
     assert f"superseded by {line_id(project, 'Use Postgres.')}" in shown
     assert [event["happened"] for event in project.json("why", old)[0]["line"]["history"]] == ["saved", "superseded"]

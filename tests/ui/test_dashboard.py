@@ -78,7 +78,7 @@ async def test_a_line_is_searched_for_explained_and_given_another_kind(project, 
     take("decision: Use tabs.", "decision: Use Redis.")
     async with opened(project) as window:
         await window.press("/", *"tab", "enter", then="─ 1 ─")
-        await window.press("w", then="save from 0.60")
+        await window.press("w", then="save from 0.55")
         await window.press("escape", then="Memories ─")
         await window.press("x", then="What should it be?")
         await window.press("3", then="preference Use tabs.")
