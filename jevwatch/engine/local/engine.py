@@ -14,7 +14,7 @@ _THREADS = min(os.cpu_count() or 1, 2)
 
 
 class LocalEngine:
-    batch = 32
+    batch = 128
 
     def __init__(self, cache: Cache | None = None) -> None:
         self._cache = cache
@@ -24,12 +24,14 @@ class LocalEngine:
 
     def look_ahead(self, turns: Sequence[Texts], existing: Sequence[Known]) -> None:
         """Finding facts does not depend on earlier turns, so it can use a second core."""
-        for future in self._ahead.values():
-            future.cancel()
+        begun = {turn: future for turn, future in self._ahead.items() if not future.cancel()}
         backbone.shared()
-        self._ahead = (
-            {turn: self._pool.submit(candidates, turn) for turn in dict.fromkeys(turns)} if len(turns) > 1 else {}
-        )
+        if len(turns) == 1:  # Most often a live turn, after which the replay goes on with what was begun.
+            self._ahead = {turn: future for turn, future in begun.items() if turn != turns[0]}
+        else:
+            self._ahead = {
+                turn: begun.get(turn) or self._pool.submit(candidates, turn) for turn in dict.fromkeys(turns)
+            }
 
     def candidates(self, turn: Texts) -> Candidates:
         future = self._ahead.get(turn)
