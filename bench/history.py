@@ -13,7 +13,7 @@ from bench.records import Claude, Codex
 
 TOOL_HEAVY, REAL = 0.95, 0.40
 """The share of a history's bytes that is in records of tool output."""
-ELSEWHERE = "/work/not-enabled"
+ELSEWHERE = "/srv/not-enabled"
 _TURNS_A_LOG = 12
 _STEPS_A_TURN = 9  # As in public logs.
 

@@ -33,7 +33,7 @@ FORMS = {
     "google": "AIza«u35»",
     "google oauth": "GOCSPX-«u28»",
     "npm": "npm_«a36»",
-    "npmrc": "//registry.npmjs.org/:_authToken=«h8»-«h4»-«h4»-«h12»",
+    "npmrc": "//registry.example.com/:_authToken=«h8»-«h4»-«h4»-«h12»",
     "hugging face": "hf_«l34»",
     "stripe": "sk_live_«a24»",
     "stripe webhook": "whsec_«a32»",
