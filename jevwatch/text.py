@@ -4,6 +4,8 @@ import hashlib
 import re
 from functools import lru_cache
 
+LONGEST_LINE = 300
+"""Characters in a memory line that jevwatch writes."""
 _CONTROL = r"\x00-\x08\x0b-\x1f\x7f-\x9f"
 _INVISIBLE = (
     r"\xad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0d\ufeff\uffa0"

@@ -7,7 +7,7 @@ import numpy as np
 
 from jevwatch.assist import gate
 from jevwatch.assist.shelf import Line, Shelf
-from jevwatch.engine.index import QUERY, Index, crowd, embed
+from jevwatch.engine.index import QUERY, Index, blended, crowd, embed
 from jevwatch.engine.model import calibration
 from jevwatch.engine.prose import prose
 
@@ -44,7 +44,7 @@ def features(index: Index, prompt: str, most: int = CANDIDATES) -> dict[int, lis
     pieces = _pieces(prompt)
     meaning = np.max([index.by_meaning(embed(piece, QUERY)) for piece in pieces], axis=0)
     words = np.minimum(np.max([index.by_words(piece) for piece in pieces], axis=0), 3)
-    rows = np.argsort(-(meaning + 0.05 * words))[: max(most, CANDIDATES)]
+    rows = np.argsort(-blended(meaning, words))[: max(most, CANDIDATES)]
     size = crowd(len(index.texts))
     best, usual = meaning.max(), np.mean([*meaning[rows[:CANDIDATES]], *[0.3] * (CANDIDATES - len(rows))])
     return {

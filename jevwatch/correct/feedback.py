@@ -5,12 +5,12 @@ from jevwatch.correct.plan import Plan, has_rule, named
 from jevwatch.correct.subject import Subject, find, verdict_of
 from jevwatch.errors import JevwatchError
 from jevwatch.kinds import KINDS
-from jevwatch.memory.line import LONGEST, Memory, fit_text
+from jevwatch.memory.line import Memory, fit_text
 from jevwatch.notebook import Notebook
 from jevwatch.store import decisions, events, inbox, lines
 from jevwatch.store.decisions import Decision
 from jevwatch.store.labels import NONE
-from jevwatch.text import shortened
+from jevwatch.text import LONGEST_LINE, shortened
 
 _TURNS_SEARCHED = 50
 _SHARED_WORDS = 0.7
@@ -127,7 +127,7 @@ def _send_to_review(notebook: Notebook, turn: Decision, kind: str | None) -> Pla
     if kind == NONE:
         raise JevwatchError("That turn saved nothing. `jevwatch right` records that this was right.")
     best = next(iter(verdict.rulings), None) if (verdict := verdict_of(turn)) else None
-    text = best.fact.text if best else shortened(fit_text(turn.user or turn.assistant), LONGEST)
+    text = best.fact.text if best else shortened(fit_text(turn.user or turn.assistant), LONGEST_LINE)
     kind = kind or (best.fact.kind if best else KINDS[0])
     against = (best and (best.duplicate_of or best.replaces)) or ""
     reason = "you said that it was wrongly skipped" + (f" ({best.reason})" if best else "")
@@ -173,4 +173,4 @@ def _likeliest_kind(text: str) -> str:
 
     if not files.is_ready():
         raise JevwatchError("The model is not downloaded yet, so it cannot tell the kind. Name the kind.")
-    return max(KINDS, key=judges.line_traits(text[:LONGEST]).kinds.__getitem__)
+    return max(KINDS, key=judges.line_traits(text[:LONGEST_LINE]).kinds.__getitem__)

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from jevwatch.engine.model import backbone, files
 from jevwatch.engine.model.backbone import WIDTH, Floats
@@ -39,6 +40,12 @@ def terms(text: str) -> tuple[str, ...]:
 def crowd(lines: int) -> float:
     """A feature for the number of lines searched, held to the range that the calibration has seen."""
     return math.log(min(max(lines, 10), 400) / 40)
+
+
+def blended(meaning: Floats, words: ArrayLike) -> Floats:
+    """What lines are shortlisted by: the cosine, with a little for each of up to three shared words."""
+    scores: Floats = meaning + 0.05 * np.minimum(words, 3)
+    return scores
 
 
 def embed(text: str, role: int) -> Floats:
@@ -113,5 +120,5 @@ class Index:
         """Rows, with their cosines."""
         self.fill()
         cosines = self.by_meaning(embed(text, QUERY))
-        rows = np.argsort(-(cosines + 0.05 * np.minimum(self.by_words(text), 3)))[:most]
+        rows = np.argsort(-blended(cosines, self.by_words(text)))[:most]
         return [(int(row), float(cosines[row])) for row in rows]

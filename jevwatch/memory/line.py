@@ -6,7 +6,6 @@ from typing import NamedTuple
 from jevwatch.kinds import KINDS
 from jevwatch.text import digest, one_line, wording
 
-LONGEST = 300
 _STATES = ("superseded", "retired")
 _TAGS = "|".join((*KINDS, *_STATES)).replace("dead-end", "dead[ _-]?end")
 _START = re.compile(rf"\s*(?:[-*+•–—]|\d{{1,4}}[.)])\s*\[\s*({_TAGS})\s*\](?![(\[]):?", re.IGNORECASE)

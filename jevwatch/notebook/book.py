@@ -8,12 +8,12 @@ from jevwatch.config import user
 from jevwatch.errors import JevwatchError, NotNowError
 from jevwatch.memory import file, git
 from jevwatch.memory.document import Document
-from jevwatch.memory.line import LONGEST, Memory, fit_text, make_id
+from jevwatch.memory.line import Memory, fit_text, make_id
 from jevwatch.memory.project import Checkout, locate
 from jevwatch.store import events, lines
 from jevwatch.store.db import Db, connect, transaction
 from jevwatch.store.lines import Origin, Record
-from jevwatch.text import wording
+from jevwatch.text import LONGEST_LINE, wording
 
 
 class Notebook:
@@ -116,9 +116,9 @@ class Notebook:
         text = fit_text(scrub(fit_text(scrub(text))))  # Line breaks can be a cue, and joining lines can make one.
         if not text:
             raise JevwatchError("The line is empty.")
-        if len(text) > LONGEST:
+        if len(text) > LONGEST_LINE:
             raise JevwatchError(
-                f"The line has {len(text)} characters, and the limit is {LONGEST}. Shorten or split it."
+                f"The line has {len(text)} characters, and the limit is {LONGEST_LINE}. Shorten or split it."
             )
         now = clock.stamp()
         return self.add(Memory(make_id(now + text), kind, text, now), origin, replaces=replaces, turn=turn)

@@ -12,7 +12,7 @@ from jevwatch.assist.guard.actions import Action
 from jevwatch.assist.guard.deadline import Deadline, TooLongError
 from jevwatch.assist.guard.wording import wording
 from jevwatch.assist.shelf import Line, Shelf
-from jevwatch.engine.index import QUERY, embed
+from jevwatch.engine.index import QUERY, blended, embed
 from jevwatch.engine.model import calibration, files, judges
 
 ASK_FROM = 0.8
@@ -117,7 +117,7 @@ class Judging:
     def _shortlist(self, piece: _Piece) -> list[_Pair]:
         meaning = self._shelf.index.by_meaning(embed(piece.text, QUERY))[piece.rows]
         meaning = np.where(meaning == 0, _NO_VECTOR, meaning)
-        closeness = meaning + 0.05 * np.minimum(piece.words, 3)
+        closeness = blended(meaning, piece.words)
         return [
             _Pair(piece.rows[place], piece, float(meaning[place]), float(closeness[place]))
             for place in np.argsort(-closeness)[:RULES_PER_PIECE]

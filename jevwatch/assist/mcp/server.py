@@ -13,8 +13,7 @@ from pydantic import Field
 
 from jevwatch.errors import JevwatchError
 from jevwatch.kinds import KINDS
-from jevwatch.memory.line import LONGEST
-from jevwatch.text import well_formed
+from jevwatch.text import LONGEST_LINE, well_formed
 
 if TYPE_CHECKING:
     from jevwatch.assist.mcp.tools import Tools
@@ -30,7 +29,7 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 
 Query = Annotated[str, Field(min_length=1, description="A question, a task or a few key words.")]
-Text = Annotated[str, Field(min_length=3, max_length=LONGEST, description="One fact that makes sense alone.")]
+Text = Annotated[str, Field(min_length=3, max_length=LONGEST_LINE, description="One fact that makes sense alone.")]
 Kind = Annotated[str, Field(pattern=f"^({'|'.join(KINDS)})$", json_schema_extra={"enum": list(KINDS)})]
 
 

@@ -18,10 +18,10 @@ from jevwatch.engine.model.judges import line_traits
 from jevwatch.engine.policy import Ruling
 from jevwatch.engine.protocol import Fact, Judgement, Known
 from jevwatch.kinds import KINDS
-from jevwatch.memory.line import LONGEST, Memory, fit_text, make_id
+from jevwatch.memory.line import Memory, fit_text, make_id
 from jevwatch.notebook import Notebook
 from jevwatch.store import inbox
-from jevwatch.text import wording
+from jevwatch.text import LONGEST_LINE, wording
 
 _SHARED_WORDS = 0.5
 _CURATED_ODDS = 10
@@ -99,7 +99,7 @@ class _Judge:
             fact = replace(fact, reverses=None)  # To contradict a dead line is no fault.
         verdict = policy.decide(Judgement(fact.p, [fact], "local"), self._rivals, self._settings)
         (ruling,) = echo.screened(verdict, db).rulings
-        doubts = doubt, ruling.replaces and "it may reverse a line", len(fact.text) > LONGEST and "it is too long"
+        doubts = doubt, ruling.replaces and "it may reverse a line", len(fact.text) > LONGEST_LINE and "it is too long"
         if ruling.action == "save" and (reason := next(filter(None, doubts), None)):
             return replace(ruling, action="review", reason=str(reason))
         return ruling

@@ -8,8 +8,9 @@ from jevwatch.capture.importing import passages
 from jevwatch.capture.importing.passages import Passage
 from jevwatch.engine.local.spans import sentences
 from jevwatch.memory import line
-from jevwatch.memory.line import LONGEST, fit_text
+from jevwatch.memory.line import fit_text
 from jevwatch.scrub import scrub
+from jevwatch.text import LONGEST_LINE
 
 _SKIPPED_SECTION = re.compile(
     r"(?i)(?:table of )?contents|licen[cs]e|credits|acknowledge?ments|change ?log|(?:useful )?links|see also"
@@ -91,7 +92,7 @@ def _pieces(passage: Passage) -> list[str]:
         if sentence.endswith(":"):
             continue  # It introduces a list or a block of code.
         is_joined = passage.is_item or _FOLLOWS_ON.match(sentence) or sentence[0].islower()
-        if pieces and is_joined and len(pieces[-1]) + len(sentence) < LONGEST - 40:
+        if pieces and is_joined and len(pieces[-1]) + len(sentence) < LONGEST_LINE - 40:
             pieces[-1] += f" {sentence}"
         else:
             pieces.append(sentence)

@@ -9,12 +9,13 @@ from jevwatch.engine.index import terms
 from jevwatch.engine.local import language, spans
 from jevwatch.engine.local.marker import Marked, mark
 from jevwatch.engine.local.phrasing import as_line
-from jevwatch.engine.local.spans import LONGEST, Span
+from jevwatch.engine.local.spans import Span
 from jevwatch.engine.model import calibration, cues
 from jevwatch.engine.model.judges import line_traits
 from jevwatch.engine.model.windows import PREVIOUS, REPLY, USER
 from jevwatch.engine.protocol import Fact, Source, Texts
 from jevwatch.kinds import KINDS, REPLY_KINDS
+from jevwatch.text import LONGEST_LINE
 
 WORTH_A_LOOK = 0.05
 """Below this probability a span is not worth the other judges' time."""
@@ -40,12 +41,14 @@ def evidence(texts: list[Marked]) -> list[tuple[int, Span, list[float]]]:
     is_brief = len(texts[USER].text) + len(texts[REPLY].text) < 300
     found = []
     for role, marked in enumerate(texts):
-        own = spans.find(marked, _LEAST_SCORE)
+        if not (own := spans.find(marked, _LEAST_SCORE)):
+            continue
+        best, has_fact = max(span.score for span in own), marked.has_fact
         for span in own:
             # What the turn as a whole shows speaks for its best span; a second fact must stand on its own marks.
-            lead, best = own[0].fitness - span.fitness, max(each.score for each in own)
+            lead = own[0].fitness - span.fitness
             lead = lead and max(0.3, (lead + best - span.score) / 2)
-            whole = [marked.has_fact - lead, float(worded[role]) - lead / 2]
+            whole = [has_fact - lead, float(worded[role]) - lead / 2]
             alone = min(max(best - lead + 1, 0), 2) * (is_brief and role == USER)
             found.append((role, span, [best - lead, *whole, alone, role == REPLY, role == PREVIOUS]))
     return found
@@ -59,8 +62,9 @@ def candidates(turn: Texts) -> Candidates:
     if is_foreign := language.is_foreign(typed):
         scored = [entry for entry in scored if entry[1] == REPLY]
     for p, role, span in sorted(scored, key=lambda entry: (entry[1] != USER, -entry[0])):
-        if p >= WORTH_A_LOOK and _is_needed(role, p, facts):
-            is_second = any(fact.source == _SOURCES[role] for fact in facts)
+        is_second = any(fact.source == _SOURCES[role] for fact in facts)
+        # A reply tells one finding several times over, so a second fact from it must be likelier still.
+        if p >= ((0.2 if role == USER else 0.5) if is_second else WORTH_A_LOOK):
             fact = _fact(p**1.5 if is_second else p, role, span, texts)
             if len(fact.text) >= 8 and not any(_overlaps(fact, earlier) for earlier in facts):
                 facts.append(fact)
@@ -72,12 +76,6 @@ def candidates(turn: Texts) -> Candidates:
         if (p := 0.5 * (1 - line_traits(picked).kinds["none"])) >= WORTH_A_LOOK:
             facts.append(Fact("decision", picked, p, "previous", fragment=1))  # It wants rewording, so never a save.
     return Candidates(max([p for p, _, _ in scored] + [fact.p for fact in facts], default=0), facts)
-
-
-def _is_needed(role: int, p: float, earlier: list[Fact]) -> bool:
-    """A reply tells one finding several times over, so only its best telling counts."""
-    rivals = [fact for fact in earlier if fact.source == _SOURCES[role]]
-    return not rivals or p >= (0.2 if role == USER else 0.5)
 
 
 def _is_mere_symptom(fact: Fact, facts: list[Fact]) -> bool:
@@ -108,7 +106,7 @@ def _fact(p: float, role: int, span: Span, texts: list[Marked]) -> Fact:
     line = as_line(text[span.start : span.end])
     traits = line_traits(line)
     if traits.fragment > 0.3:  # Its subject is most often in the sentence before.
-        starts = [start for start, _ in spans.sentences(text) if span.end - LONGEST < start < span.start]
+        starts = [start for start, _ in spans.sentences(text) if span.end - LONGEST_LINE < start < span.start]
         if starts and line_traits(longer := as_line(text[starts[-1] : span.end])).fragment < 0.3:
             line, traits = longer, line_traits(longer)
     votes = span.kinds + np.log([traits.kinds[kind] + 0.01 for kind in KINDS])

@@ -2,8 +2,7 @@
 
 import re
 
-from jevwatch.engine.local.spans import LONGEST
-from jevwatch.text import one_line
+from jevwatch.text import LONGEST_LINE, one_line
 
 _FILLER = re.compile(
     r"(?i)(?:[-–—>.,:;|)\s]+(?=\s|$)|\s+|(?:\d{1,2}|[a-c])[.):-]\s|\[(?:image #\d+|code)\]"
@@ -35,9 +34,9 @@ def as_line(span: str) -> str:
         text = pattern.sub(replacement, text)
     while filler := _FILLER.match(text):
         text = text[filler.end() :]
-    text = re.sub(r"\.{2,}$", ".", _DANGLING.sub("", text[: 2 * LONGEST]))
-    if len(text) >= LONGEST:
-        text = text[: LONGEST - 1].rpartition(" ")[0].rstrip(",;:") or text[: LONGEST - 1]
+    text = re.sub(r"\.{2,}$", ".", _DANGLING.sub("", text[: 2 * LONGEST_LINE]))
+    if len(text) >= LONGEST_LINE:
+        text = text[: LONGEST_LINE - 1].rpartition(" ")[0].rstrip(",;:") or text[: LONGEST_LINE - 1]
         return text + "…"
     first = text.partition(" ")[0]
     if first.rstrip(",").replace("'", "").isalpha() and first.islower() and f"`{first}" not in span:

@@ -10,8 +10,8 @@ import numpy as np
 from jevwatch.engine.local.marker import FIRST_KIND, IS_FACT, OPENS_FACT, UNREAD, Marked
 from jevwatch.engine.model.backbone import Floats
 from jevwatch.engine.model.windows import SUREST
+from jevwatch.text import LONGEST_LINE
 
-LONGEST = 300
 _MOST_SPANS = 5
 _THIN = 70
 """A shorter span seldom stands alone, so it takes in its neighbours more readily."""
@@ -109,7 +109,7 @@ def _squared(clauses: list[Range], openings: set[int], seed: int, first: int, la
 
 
 def _is_too_long(clauses: list[Range], first: int, last: int) -> bool:
-    return clauses[last][1] - clauses[first][0] > LONGEST
+    return clauses[last][1] - clauses[first][0] > LONGEST_LINE
 
 
 def _bond(marked: Marked, before: Range, after: Range) -> float:

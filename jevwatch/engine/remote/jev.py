@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jevwatch.engine.local.engine import LocalEngine
 from jevwatch.engine.local.phrasing import as_line
-from jevwatch.engine.local.spans import LONGEST, sentences
+from jevwatch.engine.local.spans import sentences
 from jevwatch.engine.model.judges import line_traits
 from jevwatch.engine.protocol import Fact, Known, Source, Texts
 from jevwatch.engine.remote import meanings
@@ -15,6 +15,7 @@ from jevwatch.engine.remote.jev_api import Answer, answers, choice, noul
 from jevwatch.engine.remote.metered import Metered
 from jevwatch.engine.remote.service import Json
 from jevwatch.kinds import KINDS, REPLY_KINDS
+from jevwatch.text import LONGEST_LINE
 
 NONE = "none"
 _MOST_SENTENCES = 80  # A text. Three texts and `none` stay under a choice's 255 options.
@@ -89,7 +90,7 @@ def _fact(side: Side, lines: Mapping[str, Known], given: Mapping[str, Answer]) -
 
     stated, reason = side.sentences[to("fact").choice], side.sentences.get(to("reason").choice)
     text, source = as_line(stated.text), stated.source
-    if reason and reason != stated and len(longer := f"{text} {as_line(reason.text)}") <= LONGEST:
+    if reason and reason != stated and len(longer := f"{text} {as_line(reason.text)}") <= LONGEST_LINE:
         text, source = longer, source if reason.source == source else "previous"
     return Fact(
         to("kind").choice,

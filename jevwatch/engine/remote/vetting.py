@@ -4,10 +4,9 @@ import re
 from dataclasses import replace
 
 from jevwatch.engine.index import terms
-from jevwatch.engine.local.spans import LONGEST
 from jevwatch.engine.model.judges import line_traits
 from jevwatch.engine.protocol import Fact, Source, Texts
-from jevwatch.text import shortened
+from jevwatch.text import LONGEST_LINE, shortened
 
 UNFOUNDED = 0.5
 """The most that a line gets whose words are not the turn's: under the default bar for saving."""
@@ -17,7 +16,7 @@ _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
 
 def checked(fact: Fact) -> Fact:
     """The service can raise a doubt about a line, but cannot clear one of the local model's."""
-    text = shortened(fact.text, LONGEST)
+    text = shortened(fact.text, LONGEST_LINE)
     traits = line_traits(text)
     return replace(
         fact,
