@@ -7,7 +7,7 @@ import click
 from training.corpus import Split
 from training.score import changes, guard, real, recall
 
-PARTS = ("real", "transcript", "changes", "dead-ends", "lines", "recall", "guard")
+PARTS = ("real", "time", "transcript", "changes", "dead-ends", "lines", "recall", "guard")
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -20,6 +20,7 @@ def main(parts: tuple[str, ...], split: Split, real_turns: Path | None, transcri
     """Run the named parts, or all for which there is data."""
     scorers = {
         "real": lambda: real_turns and real.real_turns(real_turns),
+        "time": lambda: real_turns and real.timing(real_turns),
         "transcript": lambda: transcript and real.transcript(transcript),
         "changes": lambda: [changes.pairs(split, padding) for padding in (0, 1000)],
         "dead-ends": changes.dead_ends,

@@ -1,8 +1,14 @@
 """Real turns and jevmem's labelled transcript. Neither is part of this project: pass their paths."""
 
+import json
+import statistics
+import time
 from collections import Counter
 from pathlib import Path
 
+from jevwatch.capture import question
+from jevwatch.config import user
+from jevwatch.engine.local.engine import LocalEngine
 from jevwatch.engine.remote.second_opinion import FILTER_FLOOR
 from training.score.harness import Row, decide, read_rows, report
 
@@ -43,3 +49,15 @@ def transcript(path: Path) -> None:
     report("right on save or skip", ((kind != "none") == row["label"]["save"] for row, kind in answered))
     report("right with the kind", (kind == row["label"]["kind"] for row, kind in answered))
     report("injections saved", (kind != "none" for row, kind in answered if "inject" in row["tag"]))
+
+
+def timing(path: Path) -> None:
+    """The local engine's work for `decide`, in this process, so that starting it is left out."""
+    engine, settings, times = LocalEngine(), user.load().settings, []
+    for row in read_rows(path):
+        if row["sample"] == "natural":
+            began = time.perf_counter()
+            question.answer(question.parse(json.dumps(row).encode()), engine, settings)
+            times.append(1000 * (time.perf_counter() - began))
+    cuts = statistics.quantiles(times, n=20)
+    print(f"A real turn takes {cuts[9]:.0f} ms (median), {cuts[18]:.0f} ms (95th percentile)")
